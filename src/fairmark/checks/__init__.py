@@ -1,0 +1,1 @@
+"""What a check is, and the verbs that a rubric can use."""

@@ -1,0 +1,1 @@
+"""Running the checks of one assignment on one submission."""

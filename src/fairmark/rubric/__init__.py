@@ -1,0 +1,1 @@
+"""The rubric: its one definition, and reading it from YAML."""

@@ -1,0 +1,1 @@
+"""Values as they cross the sandbox wall: their encoding, comparison and display."""
