@@ -1,0 +1,124 @@
+"""Late penalties. An LMS export and Gradescope both get theirs from here."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, timezone
+from fractions import Fraction
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from fairmark.errors import UsageError
+from fairmark.marks.result import rounded
+
+Extension = datetime | timedelta  # a deadline of one's own, or extra time
+
+UNITS = {
+    "minute": timedelta(minutes=1),
+    "hour": timedelta(hours=1),
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
+}
+SPAN = re.compile(r"\+?(\d{1,4}(?:\.\d+)?) *(m|min|minute|h|hr|hour|d|day|w|week)s?(?<!ms)", re.I)
+
+
+def read_span(written: object) -> timedelta:
+    """A length of time such as `15 min`, `48h` or `3 days`."""
+    if isinstance(written, timedelta):
+        return written
+    if not (match := SPAN.fullmatch(str(written).strip())):
+        raise ValueError("give a number and its unit, such as 15 minutes, 48 hours or 3 days")
+    return float(match[1]) * next(UNITS[name] for name in UNITS if name[0] == match[2][0].lower())
+
+
+def read_deadline(written: object) -> datetime:
+    """A date and time in ISO order. A date alone lasts to the end of that day."""
+    text = str(written).strip()
+    try:
+        if len(text) == len("2027-03-01"):
+            return datetime.combine(date.fromisoformat(text), time.max)
+        return datetime.fromisoformat(text.replace("Z", "+00:00"))
+    except ValueError:
+        raise ValueError("write the year first, such as 2027-03-01 17:00") from None
+
+
+Span = Annotated[timedelta, BeforeValidator(read_span, json_schema_input_type=str)]
+Deadline = Annotated[datetime, BeforeValidator(read_deadline, json_schema_input_type=str)]
+
+
+class Late(BaseModel):
+    """What late work loses."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    penalty: str = Field(
+        pattern=r"^(100|\d{1,2}(\.\d+)?) ?%$",
+        description="What each `per`, or part of one, costs: a percentage such as 5%.",
+    )
+    per: Literal["minute", "hour", "day", "week"] = Field(
+        default="day", description="The period that `penalty` is charged for. A day is 24 hours."
+    )
+    of: Literal["total", "score"] = Field(
+        default="total", description="Whether the percentage is of the total or of the mark earned."
+    )
+    grace: Span = Field(
+        default=timedelta(0), description="Work that is no later than this loses nothing."
+    )
+    zero_after: Span | None = Field(
+        default=None, description="Work that is later than this, such as 14 days, earns nothing."
+    )
+    due: Deadline | None = Field(
+        default=None, description="The deadline, such as 2027-03-01 17:00. Gradescope uses its own."
+    )
+    timezone: ZoneInfo | None = Field(
+        default=None, description="The zone of times that name none, such as Europe/London."
+    )
+
+    @model_validator(mode="after")
+    def _due_has_a_zone(self) -> "Late":
+        if self.due and not (self.due.tzinfo or self.timezone):
+            raise ValueError("`due` needs a `timezone`, such as Europe/London")
+        return self
+
+
+@dataclass(frozen=True)
+class Penalty:
+    points: Fraction = Fraction(0)
+    note: str = ""  # for the student; empty when the work was on time
+
+
+def lateness(
+    late: Late,
+    submitted_at: datetime,
+    due: datetime | None = None,
+    extensions: Iterable[Extension] = (),
+) -> timedelta:
+    """How long after its deadline work came. The latest extension in a group counts for all.
+
+    `due` is the platform's deadline, which replaces the rubric's.
+    """
+    if (deadline := due or late.due) is None:
+        raise UsageError("The rubric's `late` needs `due`, because an export holds no deadline.")
+    zone = late.timezone or deadline.tzinfo
+
+    def instant(moment: datetime) -> datetime:
+        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(timezone.utc)
+
+    own = [deadline + extra if isinstance(extra, timedelta) else extra for extra in extensions]
+    return max(instant(submitted_at) - max(map(instant, [deadline, *own])), timedelta(0))
+
+
+def penalty(late: Late, late_by: timedelta, score: Fraction, total: Fraction) -> Penalty:
+    """What work that earned `score` out of `total` loses. It never loses more than it earned."""
+    if late_by <= late.grace:
+        return Penalty()
+    periods = -(-late_by // UNITS[late.per])
+    how_late = f"{periods} {late.per}{'s' * (periods > 1)} late"
+    if late.zero_after is not None and late_by > late.zero_after:
+        return Penalty(score, f"{how_late}, which is too late to earn marks.")
+    share = periods * Fraction(late.penalty.rstrip(" %")) / 100
+    points = min(score, share * (total if late.of == "total" else score))
+    rule = f"{late.penalty} of the {late.of} for each {late.per} or part of one"
+    return Penalty(points, f"{how_late}: {rounded(points)} deducted ({rule}).")
