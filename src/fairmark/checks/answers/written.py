@@ -1,0 +1,96 @@
+"""An answer as it was written, and the two ways in which it can't be marked."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+class Blank(AssertionError):
+    """No answer was given, which earns nothing."""
+
+
+class Unclear(Exception):
+    """An answer that only a person can judge."""
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands in for an entry, so that the entries around it can still be marked."""
+
+    reason: str
+
+
+Written: TypeAlias = "str | Unreadable | list[Written] | dict[str, Written]"
+
+_PLACEHOLDER = re.compile(r"[\s?_.~-]*|null|todo|tbd", re.IGNORECASE)
+
+
+def is_blank(written: Written) -> bool:
+    if isinstance(written, dict):
+        return bool(written) and all(map(is_blank, written.values()))
+    if isinstance(written, list):
+        return bool(written) and all(map(is_blank, written))
+    return isinstance(written, str) and bool(_PLACEHOLDER.fullmatch(written))
+
+
+def given(written: Written) -> "str | list[Written] | dict[str, Written]":
+    if isinstance(written, Unreadable):
+        raise Unclear(written.reason)
+    if is_blank(written):
+        raise Blank("no answer was given")
+    return written
+
+
+def key_of(name: object) -> str:
+    """One spelling for `Q1 beta` and `q1_beta`, and one for `S08` and `s8`."""
+    name = re.sub(r"(?<=[^\W\d])[\s_-]+|[\s_-]+(?=[^\W\d])", "", str(name).strip("\"' ").casefold())
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", name)
+
+
+def shown(written: Written) -> str:
+    if isinstance(written, dict):
+        return "{" + ", ".join(f"{key}: {shown(value)}" for key, value in written.items()) + "}"
+    if isinstance(written, list):
+        return "[" + ", ".join(map(shown, written)) + "]"
+    return "(unreadable)" if isinstance(written, Unreadable) else written
+
+
+def quoted(written: Written) -> str:
+    text = shown(written)
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
+
+
+def as_text(written: Written) -> str:
+    value = given(written)
+    if isinstance(value, list) and len(value) == 1:
+        return as_text(value[0])
+    if not isinstance(value, str):
+        raise Unclear(f"{quoted(value)} is not a single answer")
+    return value
+
+
+def as_items(written: Written, count: int | None = None) -> list[Written]:
+    """A list's items. Where commas could be decimal or separators, `count` decides."""
+    value = given(written)
+    items = list(value.values()) if isinstance(value, dict) else value
+    splits = [] if isinstance(items, str) else [items]
+    if isinstance(items, str) or all(isinstance(item, str) for item in items):
+        text = items if isinstance(items, str) else "\n".join(map(shown, items))
+        text = re.sub(r"^(?:np\.)?array\((.*)\)$", r"\1", text, flags=re.DOTALL)
+        text = re.sub(r"^\(([^()]*)\)$", r"\1", text).strip("[], \n")
+        separators = (r"[;\n]|,\s", r"[;,\n]", r",?[;\s]+", r"[;,\s]+")
+        cuts: list[list[Written]] = [
+            [part.strip() for part in re.split(separator, text) if part.strip()]
+            for separator in separators
+        ]
+        # With no count to go by, the first cut that leaves no separator inside an item.
+        tidy = [cut for cut in splits + cuts if not any(map(_holds_several, cut))]
+        splits = splits + cuts if count is not None else tidy
+    for split in splits:
+        if count in (None, len(split)):
+            return split
+    raise Unclear(f"{quoted(value)} is not a list of {count}")
+
+
+def _holds_several(item: Written) -> bool:
+    return bool(re.search(r";|[\d.]\s+-?\d|\.\d*,|,-|,\d*[.,]", shown(item)))
