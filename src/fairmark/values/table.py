@@ -3,26 +3,24 @@
 import csv
 import io
 import math
-import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from fairmark.errors import StaffFault, suggestion
+from fairmark.values.cells import (
+    MISSING,
+    as_number,
+    is_number,
+    is_numeric,
+    refuse_misspelt_category,
+    respell_numbers,
+)
 from fairmark.values.rows import Row, read_rows
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
-PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
-# The other spellings of a number, by their decimal mark.
-SPELLINGS = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?"),
-    ",": re.compile(r"[-+]?([1-9]\d{0,2}([. ]\d{3})+|\d+)(,\d+)?([eE][-+]?\d+)?"),
-}
 
 
 @dataclass(frozen=True)
@@ -86,8 +84,10 @@ def read_table(
     firsts = [row.cells[0].lower().rstrip(":") for row in body]
     if firsts[-1] in ("total", "totals", "grand total") and firsts.count(firsts[-1]) == 1:
         raise StaffFault(f"{name}:{body[-1].line}: this looks like a row of totals. Delete it.")
-    numeric = [_is_numeric(body, index, column, name) for index, column in enumerate(columns)]
-    _respell_numbers(body, numeric, name)
+    numeric = [is_numeric(body, index, column, name) for index, column in enumerate(columns)]
+    respell_numbers(body, numeric, name)
+    for index in (index for index, flag in enumerate(numeric) if not flag):
+        refuse_misspelt_category(body, index, name)
     target = None if label is None else _label_index(label, columns, name)
     if target is not None:
         for line, cells in body:
@@ -108,7 +108,7 @@ def _rectangle(rows: list[Row], name: str) -> list[Row]:
 
     def is_title(row: Row, count: int) -> bool:
         comment = row.cells[0].startswith("#") and len(row.cells) != usual
-        return comment or (several and count == 1 and not _is_number(row.cells[0]))
+        return comment or (several and count == 1 and not is_number(row.cells[0]))
 
     start = next(i for i, row in enumerate(rows) if not is_title(row, filled[i]))
     width = min(usual, max(filled[start:]))
@@ -123,14 +123,13 @@ def _rectangle(rows: list[Row], name: str) -> list[Row]:
 def _starts_with_header(rows: list[Row], name: str) -> bool:
     first, *rest = (row.cells for row in rows)
     if not rest:
-        return not any(map(_is_number, first))
+        return not any(map(is_number, first))
     below = list(zip(*rest, strict=True))
     # pandas numbers the columns of a frame that has no names.
-    numbered = [cell for cell in first if cell] == list(
-        map(str, range(len(first) - (not first[0])))
-    )
-    if numbered and len(first) > 1:
-        if not all(top in column for top, column in zip(first, below, strict=True)):
+    named = first if first[0] else first[1:]
+    if len(named) > 1 and all(as_number(cell) == index for index, cell in enumerate(named)):
+        recurs = all(top in column for top, column in zip(first, below, strict=True))
+        if len(first) > 2 and not recurs:
             return True
         raise StaffFault(
             f"{name}:{rows[0].line}: {','.join(first)} could be a header or data. "
@@ -139,13 +138,13 @@ def _starts_with_header(rows: list[Row], name: str) -> bool:
     over_numbers = [
         top
         for top, column in zip(first, below, strict=True)
-        if 2 * sum(map(_is_number, column[:200])) > len(column[:200])
+        if 2 * sum(map(is_number, column[:200])) > len(column[:200])
     ]
     if over_numbers:
-        words = [top for top in over_numbers if not _is_number(top) and top.lower() not in MISSING]
+        words = [top for top in over_numbers if not is_number(top) and top.lower() not in MISSING]
         if 2 * len(words) >= len(over_numbers):
             return True
-        if any(map(_is_number, over_numbers)):
+        if any(map(is_number, over_numbers)):
             return False
     return not any(top in column for top, column in zip(first, below, strict=True))
 
@@ -164,63 +163,6 @@ def _names(rows: list[Row], name: str) -> list[str]:
             )
         seen.add(column)
     return columns
-
-
-def _folded(cell: str) -> str:
-    """With ordinary digits, spaces and minus signs."""
-    return unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
-
-
-def _is_number(cell: str) -> bool:
-    if PLAIN.fullmatch(cell):
-        return True
-    return any(form.fullmatch(_folded(cell)) for form in (PLAIN, *SPELLINGS.values()))
-
-
-def _is_numeric(body: list[Row], index: int, column: str, name: str) -> bool:
-    """A stray word among numbers is an error. Many, as in 2, 3, 4, more, make a column of text."""
-    present = [row for row in body if row.cells[index].lower() not in MISSING]
-    words = [row for row in present if not _is_number(row.cells[index])]
-    if words and len(words) <= max(1, len(present) // 20) and len(present) > 2:
-        line, cells = words[0]
-        raise StaffFault(
-            f'{name}:{line}: "{cells[index]}" is not a number, unlike the rest of column '
-            f'"{column}". Correct it, or leave the cell empty.'
-        )
-    return not words
-
-
-def _respell_numbers(body: list[Row], numeric: list[bool], name: str) -> None:
-    """Rewrite 1.234,5 and the like as plain numbers. One decimal mark serves the whole file."""
-    places = [(row, index) for row in body for index, flag in enumerate(numeric) if flag]
-    unusual = [
-        (row, index)
-        for row, index in places
-        if not PLAIN.fullmatch(row.cells[index]) and row.cells[index].lower() not in MISSING
-    ]
-    if not unusual:
-        return
-    readings = {
-        mark: [_plain(row.cells[index], mark) for row, index in places] for mark in SPELLINGS
-    }
-    possible = [cells for cells in readings.values() if None not in cells]
-    if not possible or possible[0] != possible[-1]:
-        row, index = unusual[0]
-        raise StaffFault(
-            f'{name}:{row.line}: the decimal mark of "{row.cells[index]}" is unclear. '
-            "Write every number with a decimal point and no thousands separator."
-        )
-    for (row, index), cell in zip(places, possible[0], strict=True):
-        row.cells[index] = cell or ""
-
-
-def _plain(cell: str, mark: str) -> str | None:
-    """The cell as Python spells it, or None if it is no number under this decimal mark."""
-    cell = _folded(cell)
-    if SPELLINGS[mark].fullmatch(cell):
-        return re.sub("[, ]" if mark == "." else "[. ]", "", cell).replace(",", ".")
-    fits = PLAIN.fullmatch(cell) and (mark == "." or "." not in cell)
-    return cell if fits or cell.lower() in MISSING else None
 
 
 def _label_index(label: str | int, columns: list[str], name: str) -> int:
