@@ -38,8 +38,11 @@ def main() -> int:
         from fairmark import cli
 
         return cli.main()
+    if sys.prefix == ENVIRONMENT:
+        print(f"{ENVIRONMENT} is damaged. Delete it, and it will be built again.", file=sys.stderr)
+        return 2
     build_environment()
-    command = [PYTHON, "-m", "fairmark", *sys.argv[1:]]
+    command = [PYTHON, os.path.abspath(__file__), *sys.argv[1:]]
     if os.name != "nt":
         os.execv(PYTHON, command)
     import subprocess

@@ -1,0 +1,151 @@
+"""Finding the files that a rubric asks for among those that were handed in."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from fairmark.errors import UsageError
+
+# What browsers, file managers and Canvas add to the name of a second copy.
+_COPY = re.compile(r"( ?\(\d+\)|-\d+| \d+|( -)? copy( \d+)?)+$")
+_SAME_KIND = {".yml": ".yaml"}
+
+
+def _plain(name: str) -> str:
+    """A file's name as its author meant it."""
+    name = re.sub(r"(\.\w+)(\1|\.txt)$", r"\1", name.rpartition("/")[2].casefold()[-255:])
+    stem, dot, suffix = name.rpartition(".")
+    return _COPY.sub("", stem) + _SAME_KIND.get(dot + suffix, dot + suffix)
+
+
+def is_pattern(wanted: str) -> bool:
+    return "*" in wanted
+
+
+def candidates(names: Collection[str], wanted: str) -> list[str]:
+    """The files that may be `wanted`. A notebook counts only where there is no module."""
+    plain = {name: _plain(name) for name in names}
+    if is_pattern(wanted):
+        return [name for name in names if fnmatchcase(plain[name], wanted.casefold())]
+    spelt = [name for name in names if plain[name] == _plain(wanted)]
+    # The rubric's own name may end in a number: part-1.py is not a copy of part-2.py.
+    stem = PurePosixPath(wanted).stem.casefold()
+    spelt = [name for name in spelt if PurePosixPath(name).name.casefold().startswith(stem)]
+    if not spelt and wanted.endswith(".py"):
+        return candidates(names, wanted.removesuffix(".py") + ".ipynb")
+    return spelt
+
+
+def _renamed(names: Iterable[str], wanted: str) -> list[str]:
+    """Files of the right kind whose names have `wanted`'s in them, like alice_tree.py."""
+    stem, suffix = PurePosixPath(wanted.casefold()).stem, PurePosixPath(wanted).suffix
+    word = re.compile(rf"(?<![a-z]){re.escape(stem)}(?![a-z])")
+    return [name for name in _of_kind(names, suffix) if word.search(_plain(name))]
+
+
+def _of_kind(names: Iterable[str], suffix: str) -> list[str]:
+    suffixes = (suffix, ".ipynb") if suffix == ".py" else (suffix,)
+    return [name for name in names if _plain(name).endswith(suffixes)]
+
+
+@dataclass
+class Work:
+    """A submission's files under the names that the rubric uses."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)
+    unclear: dict[str, str] = field(default_factory=dict)  # name -> why a person must look
+    notes: list[str] = field(default_factory=list)
+
+
+def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collection[str]) -> Work:
+    work = Work()
+    found = {wanted: candidates(files, wanted) for wanted in submit}
+    claimed = {name for names in found.values() for name in names}
+    given = {_plain(name) for name in provided}
+    spare = [name for name in files if name not in claimed and _plain(name) not in given]
+    homes = []
+    for wanted, names in found.items():
+        suffix = PurePosixPath(wanted).suffix
+        if not names and not is_pattern(wanted):
+            names = _renamed(spare, wanted)
+            only_one_of_its_kind = len(_of_kind(submit, suffix)) == len(_of_kind(spare, suffix)) == 1
+            names = names or _of_kind(spare, suffix) * only_one_of_its_kind
+        if not names:
+            work.missing.append(wanted)
+        elif is_pattern(wanted):
+            work.files.update({PurePosixPath(name).name: files[name] for name in names})
+        elif chosen := _choose(work, files, wanted, names):
+            homes.append((suffix != ".py", chosen.removesuffix(PurePosixPath(chosen).name)))
+    home = min(homes, key=lambda home: home[0])[1] if homes else ""
+    for name in spare:
+        if name.startswith(home):
+            work.files.setdefault(name.removeprefix(home), files[name])
+    return work
+
+
+def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str]) -> str:
+    """Put the one candidate into `work`, and give its name; or say why there is not one."""
+    depth = min(name.count("/") for name in names)
+    nearest = [name for name in names if name.count("/") == depth]
+    # The very file asked for, at the top, outranks drafts kept in folders below it.
+    rivals = nearest if wanted in nearest else names
+    if len({files[name] for name in rivals}) > 1:
+        work.unclear[wanted] = f"{' and '.join(rivals[:5])} could each be {wanted}. Keep only one."
+        return ""
+    chosen = nearest[0]
+    content = files[chosen]
+    if wanted.endswith(".py") and chosen.lower().endswith(".ipynb"):
+        from fairmark.intake.notebook import to_module
+
+        try:
+            content = to_module(content).encode(errors="replace")
+        except ValueError as error:
+            work.unclear[wanted] = f"{chosen}: {error}"
+            return ""
+    if PurePosixPath(chosen).name != PurePosixPath(wanted).name or rivals != names:
+        work.notes.append(f"{chosen} was read as {wanted}.")
+    work.files[wanted] = content
+    return chosen
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What an assignment's submissions look like."""
+
+    submit: Sequence[str]
+    reference: Mapping[str, bytes]
+
+
+def recognise(files: Mapping[str, bytes], assignments: Mapping[str, Wanted]) -> list[str]:
+    """The assignments that these files are for. Names decide, and then content."""
+    if len(assignments) == 1:
+        return list(assignments)
+    claims: dict[frozenset[str], list[str]] = {}
+    for name, wanted in assignments.items():
+        exact = [entry for entry in wanted.submit if not is_pattern(entry)] or wanted.submit
+        found = [candidates(files, entry) or _renamed(files, entry) for entry in exact]
+        if claim := frozenset(file for names in found for file in names):
+            claims.setdefault(claim, []).append(name)
+    return sorted(
+        _likeliest([files[file] for file in claim], {name: assignments[name] for name in rivals})
+        for claim, rivals in claims.items()
+        if not any(claim < other for other in claims)
+    )
+
+
+def _words(contents: Iterable[bytes]) -> set[bytes]:
+    text = b" ".join(content[:200_000].replace(b"\0", b"") for content in contents)
+    return set(re.findall(rb"[a-z_]\w{2,}", text.lower()))
+
+
+def _likeliest(contents: list[bytes], rivals: Mapping[str, Wanted]) -> str:
+    words = _words(contents)
+    known = {name: _words(wanted.reference.values()) for name, wanted in rivals.items()}
+    shared = set.intersection(*known.values())
+    ranked = sorted(((len(words & known[name] - shared), name) for name in rivals), reverse=True)
+    if len(ranked) > 1 and ranked[0][0] <= 1.25 * ranked[1][0]:
+        raise UsageError(f"These files could be for {' or '.join(rivals)}. Choose with --spec.")
+    return ranked[0][1]

@@ -1,0 +1,287 @@
+"""Values as bytes. Decoding builds only our own types, so it never runs the sender's code.
+
+The format is MessagePack. What that lacks travels as a list headed by a tag. A message is a
+value, followed by the attributes of each object that it mentions.
+"""
+
+import contextlib
+import datetime
+import functools
+import math
+import re
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, MappingView, Set
+from fractions import Fraction
+from itertools import islice
+from numbers import Number, Rational
+from types import ModuleType
+from typing import Any
+
+import msgpack
+
+MAX_BYTES = 64_000_000
+MAX_ITEMS = 2_000_000  # in all the lists, dicts and records of one message
+MAX_INTEGER_BYTES = 32_000
+_PLAIN_DTYPE = re.compile(r"[<>|=][biufcUSmM]\d+(\[\w+\])?")
+
+
+class WireError(ValueError):
+    """A value is too large to cross, or a message is malformed."""
+
+
+class Record:
+    """A copy of an object's attributes, without its behaviour."""
+
+    __slots__ = ("__dict__", "__kind__")
+
+    def __init__(self, kind: str = "object") -> None:
+        self.__kind__ = kind
+
+    def __repr__(self) -> str:
+        return f"<{self.__kind__} object>"
+
+
+class NamedValues(tuple[Any, ...]):
+    """A named tuple that has crossed."""
+
+
+class _Tag(str):
+    pass
+
+
+def _tagged(tag: str, *parts: object) -> list[object]:
+    return [msgpack.ExtType(1, tag.encode()), *parts]
+
+
+def _encode_scalar(value: object) -> object:
+    """The base value of a number or a string, whatever its subclass overrides. Else None."""
+    if isinstance(value, float):
+        return float.__float__(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int):
+        whole = int.__int__(value)
+        if whole.bit_length() < 64:
+            return whole
+        return _tagged("int", whole.to_bytes(whole.bit_length() // 8 + 1, "big", signed=True))
+    if isinstance(value, complex):
+        return _tagged("complex", value.real, value.imag)
+    if isinstance(value, Rational):
+        return _tagged("fraction", value.numerator, value.denominator)
+    if isinstance(value, datetime.date):
+        return _tagged("date", *value.timetuple()[: 6 if hasattr(value, "hour") else 3])
+    return float(value) if isinstance(value, Number) else None  # type: ignore[arg-type]
+
+
+def _encode_container(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value.items())
+    if isinstance(value, tuple):
+        fields = getattr(value, "_fields", None)
+        return _tagged("named", list(fields), *value) if fields else _tagged("tuple", *value)
+    if isinstance(value, range):
+        return list(value[: MAX_ITEMS + 1])
+    if isinstance(value, list | deque | MappingView):
+        return list(value)  # type: ignore[call-overload]
+    if isinstance(value, Set):
+        return _tagged("frozenset" if type(value) is frozenset else "set", *sorted(value, key=repr))
+    return None
+
+
+def _encode_table(value: Any) -> object:
+    # A library that is not loaded has no instances, so none is imported here.
+    numpy, pandas, sparse = map(sys.modules.get, ("numpy", "pandas", "scipy.sparse"))
+    if pandas and isinstance(value, pandas.DataFrame):
+        columns = [column.to_numpy() for _, column in value.items()]
+        return _tagged("frame", list(value.columns), value.index.to_numpy(), columns)
+    if pandas and isinstance(value, pandas.Series):
+        return _tagged("series", value.name, value.index.to_numpy(), value.to_numpy())
+    if sparse and sparse.issparse(value):
+        entries = value.tocoo()
+        return _tagged("sparse", entries.shape, entries.row, entries.col, entries.data)
+    if numpy and hasattr(type(value), "__array__"):
+        array = numpy.asarray(value)
+        if array.nbytes > MAX_BYTES:
+            raise WireError(f"an array of {array.nbytes:,} bytes is over {MAX_BYTES:,}")
+        if _PLAIN_DTYPE.fullmatch(array.dtype.str):
+            return _tagged("array", array.shape, array.dtype.str, array.tobytes())
+        return _tagged("objects", array.shape, array.ravel().tolist())
+    return None
+
+
+def _attributes(value: object) -> dict[str, object]:
+    if isinstance(value, type | ModuleType):
+        return {}
+    slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
+    found = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+    found.update(getattr(value, "__dict__", {}))
+    return {name: item for name, item in found.items() if not name.startswith("__")}
+
+
+def pack(value: object, hold: Callable[[object], int | None] | None = None) -> bytes:
+    """Encode a value. `hold` numbers what should stay behind; other objects go as records."""
+    records: dict[int, int] = {}
+    queue: list[object] = []
+
+    def encode(item: Any) -> object:
+        if type(item).__module__ == "numpy" and isinstance(item, sys.modules["numpy"].generic):
+            item = item.item()
+            if item is None or type(item) in (bool, bytes):
+                return item
+        if (data := _encode_scalar(item)) is not None:
+            return data
+        if type(item) in (tuple, set, frozenset, range):
+            return _encode_container(item)
+        if (data := _encode_table(item)) is not None:
+            return data
+        data = _encode_container(item)
+        if hold and (number := hold(item)) is not None:
+            return _tagged("handle", number, type(item).__name__, data)
+        if data is not None:
+            return data
+        if isinstance(item, Iterator):
+            return list(islice(item, MAX_ITEMS + 1))
+        if id(item) not in records:
+            if len(queue) == MAX_ITEMS // 4:
+                raise WireError(f"it holds over {len(queue):,} objects")
+            records[id(item)] = len(queue)
+            queue.append(item)
+        return _tagged("record", records[id(item)], type(item).__name__)
+
+    packer = msgpack.Packer(default=encode, strict_types=True, unicode_errors="surrogatepass")
+    try:
+        parts = [packer.pack(value)]
+        parts.extend(packer.pack(_attributes(item)) for item in queue)
+    except (ValueError, RecursionError) as error:
+        raise WireError(str(error)) from None
+    if (size := sum(map(len, parts))) > MAX_BYTES:
+        raise WireError(f"{size:,} bytes is over the limit of {MAX_BYTES:,}")
+    return b"".join(parts)
+
+
+def _integer(content: bytes) -> int:
+    if len(content) > MAX_INTEGER_BYTES:
+        raise WireError(f"an integer is longer than {MAX_INTEGER_BYTES:,} bytes")
+    return int.from_bytes(content, "big", signed=True)
+
+
+def _named(fields: list[str], *items: object) -> NamedValues:
+    named = NamedValues(items)
+    vars(named).update(zip(fields, items, strict=True))
+    return named
+
+
+def _shaped(flat: Any, shape: tuple[int, ...]) -> Any:
+    # An empty array can claim any number of rows, which a loop over it would believe.
+    if math.prod(max(1, size) for size in shape) > MAX_BYTES:
+        raise WireError(f"an array's shape {shape} is too large")
+    return flat.reshape(shape).copy()
+
+
+def _array(shape: tuple[int, ...], dtype: str, content: bytes) -> Any:
+    import numpy
+
+    if not _PLAIN_DTYPE.fullmatch(dtype):
+        raise WireError("an array has an unknown type")
+    return _shaped(numpy.frombuffer(content, dtype), shape)
+
+
+def _objects(shape: tuple[int, ...], items: list[object]) -> Any:
+    import numpy
+
+    return _shaped(numpy.fromiter(items, object, len(items)), shape)
+
+
+def _series(name: object, index: Any, values: Any) -> Any:
+    import pandas
+
+    return pandas.Series(values[:], index=index[:], name=name)
+
+
+def _frame(names: list[object], index: Any, columns: list[Any]) -> Any:
+    import pandas
+
+    # Slicing refuses a scalar, which pandas would repeat down the whole index.
+    frame = pandas.DataFrame({n: column[:] for n, column in enumerate(columns)}, index=index[:])
+    return frame.set_axis(names, axis="columns")
+
+
+def _sparse(shape: tuple[int, int], rows: Any, columns: Any, values: Any) -> Any:
+    import scipy.sparse
+
+    if max(shape) > MAX_ITEMS:
+        raise WireError(f"a sparse matrix's shape {shape} is too large")
+    return scipy.sparse.coo_array((values, (rows, columns)), shape=shape).tocsr()
+
+
+_DECODERS: dict[str, Callable[..., object]] = {
+    "int": _integer,
+    "complex": lambda real, imag: complex(float(real), float(imag)),
+    "fraction": lambda numerator, denominator: Fraction(numerator, int(denominator)),
+    "date": lambda *parts: (datetime.date if len(parts) == 3 else datetime.datetime)(*parts),
+    "tuple": lambda *items: items,
+    "named": _named,
+    "set": lambda *items: set(items),
+    "frozenset": lambda *items: frozenset(items),
+    "array": _array,
+    "objects": _objects,
+    "series": _series,
+    "frame": _frame,
+    "sparse": _sparse,
+}
+
+
+def unpack(message: bytes, handle: Callable[[int, str, Any], object] | None = None) -> Any:
+    """Decode a message from anyone. `handle` stands something in for an object left behind."""
+    records: dict[int, Record] = {}
+    room = MAX_ITEMS
+
+    def record(number: int, kind: str) -> Record:
+        return records.setdefault(number, Record(str(kind)))
+
+    def counted(items: Any) -> Any:
+        nonlocal room
+        room -= len(items) + 1
+        if room < 0:
+            raise WireError(f"it holds over {MAX_ITEMS:,} items")
+        return items
+
+    def build(items: list[Any]) -> object:
+        if not counted(items) or type(items[0]) is not _Tag:
+            return items
+        special = {"record": record, "handle": handle}.get(items[0])
+        return (special or _DECODERS[items[0]])(*items[1:])
+
+    reader = msgpack.Unpacker(
+        list_hook=build,
+        object_hook=counted,
+        ext_hook=_read_tag,
+        strict_map_key=False,
+        unicode_errors="surrogatepass",
+        max_buffer_size=MAX_BYTES,
+        read_size=max(1, min(len(message), MAX_BYTES)),
+        max_array_len=MAX_ITEMS,
+        max_map_len=MAX_ITEMS,
+    )
+    with _any_failure_is_malformed():
+        reader.feed(message)
+        value = reader.unpack()
+        for number, attributes in enumerate(reader):
+            vars(records[number]).update(attributes)
+    return value
+
+
+@functools.lru_cache(maxsize=64)
+def _read_tag(code: int, name: bytes) -> _Tag:
+    return _Tag(name.decode())
+
+
+@contextlib.contextmanager
+def _any_failure_is_malformed() -> Iterator[None]:
+    try:
+        yield
+    except (WireError, ImportError):
+        raise
+    except Exception as error:
+        raise WireError(f"it is malformed or too large ({str(error)[:100]})") from None
