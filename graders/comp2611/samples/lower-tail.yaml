@@ -1,0 +1,6 @@
+about: Takes the lower tail for the p-value.
+edits:
+  COMP2611_DT.py:
+  - old: stats.chi2.sf(
+    new: stats.chi2.cdf(
+marks: {4d: 0}

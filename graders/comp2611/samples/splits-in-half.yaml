@@ -1,0 +1,6 @@
+about: Holds out half of the rows.
+edits:
+  COMP2611_DT.py:
+  - old: test_split=0.2
+    new: test_split=0.5
+marks: {2: 0}

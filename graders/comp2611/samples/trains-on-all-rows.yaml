@@ -1,0 +1,6 @@
+about: Learns the tree from every row, and splits afterwards.
+edits:
+  COMP2611_DT.py:
+  - old: DecisionTreeLearner(trainSet)
+    new: DecisionTreeLearner(days)
+marks: {2/tree: 0, 2/error: 0}
