@@ -20,7 +20,7 @@ from fairmark.marks.result import CheckResult, Result, status_of
 from fairmark.store.current import RUBRIC_CHANGED, WORK_CHANGED, current_marks, marks_for_check
 from fairmark.store.database import FILE_NAME, FORMAT, Store
 from fairmark.store.marking import Conflict, Marking
-from fairmark.store.records import Decision, Item, Run
+from fairmark.store.records import Decision, Enrolled, Item, Run
 from fairmark.store.results import Results
 
 NOW = datetime(2027, 3, 3, 9, 0)
@@ -167,7 +167,7 @@ def fill_sample(store):
     """What format-1.sqlite holds. That file is never written again."""
     late = Late(penalty="5%", due="2027-03-01 17:00", timezone="Europe/London", grace="10 min")
     save(store, code=3, late=late)
-    save(store, late=late, extensions=(timedelta(days=1),))
+    save(store, late=late, enrolled=Enrolled((timedelta(days=1),)))
     attempt = Attempt((Outcome("f(1)", metric=Fraction(4, 5)),), (Use("os", "tree.py:1"),))
     Results(store, "trees").keep_attempts("alice", {"abc": attempt})
     Marking(store, "trees").put_item("clear", Item("essay", "Clear.", Fraction(13, 2)), 0, "TA 1")

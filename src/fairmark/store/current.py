@@ -10,7 +10,7 @@ from fairmark.marks.late import Penalty, lateness, penalty
 from fairmark.marks.result import CheckResult, Result, status_of
 from fairmark.store.database import Store
 from fairmark.store.marking import Change, Marking, version, worth
-from fairmark.store.records import Decision, Grading, Item
+from fairmark.store.records import Decision, Enrolled, Grading, Item, Run
 
 RUBRIC_CHANGED = "The assignment's files have changed since this was graded."
 WORK_CHANGED = "The submission has changed since this was marked."
@@ -51,7 +51,8 @@ class Marks:
     submitted_at: datetime | None
     penalty: Penalty
     open_flags: tuple[str, ...]  # those that nobody has reviewed
-    run: int  # the last that graded it
+    run: Run  # the last that graded it
+    group: str  # the same for declared partners who handed in separately
 
     @property
     def name(self) -> str:
@@ -86,12 +87,14 @@ def current_marks(
             reviewed = {flag for flag, c in marking.in_force("flag", name).items() if c.value}
         checks = tuple(mark.result for mark in marks.values())
         result = Result(name, assignment, checks, grading.flags, grading.notes)
-        lost = Penalty()
-        if (late := marking.results.run(number).late) and late.due and grading.submitted_at:
-            late_by = lateness(late, grading.submitted_at, extensions=grading.extensions)
+        run, enrolled, lost = marking.results.run(number), grading.enrolled or Enrolled(), Penalty()
+        if (late := run.late) and late.due and grading.submitted_at:
+            late_by = lateness(late, grading.submitted_at, extensions=enrolled.extensions)
             lost = penalty(late, late_by, result.score, result.max_score)
         flags = tuple(flag for flag in grading.flags if flag not in reviewed)
-        yield Marks(result, marks, grading.people, grading.submitted_at, lost, flags, number)
+        yield Marks(
+            result, marks, grading.people, grading.submitted_at, lost, flags, run, enrolled.group
+        )
 
 
 def marks_for_check(store: Store, assignment: str, check: str) -> dict[str, Mark]:

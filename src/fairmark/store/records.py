@@ -26,6 +26,15 @@ class Run:
     version: str = ""  # Fairmark's
     staff_files: dict[str, str] = field(default_factory=dict)  # a digest of each, by path
     late: Late | None = None
+    members: tuple[str, ...] = ()  # every submission in the class, graded in this run or not
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    """What a roster said of a submission."""
+
+    extensions: tuple[Extension, ...] = ()
+    group: str = ""  # the same for partners who handed in separately
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,7 @@ class Grading:
     checks: tuple[str, ...]
     people: tuple[Person, ...] = ()
     submitted_at: datetime | None = None
-    extensions: tuple[Extension, ...] = ()
+    enrolled: Enrolled | None = None
     flags: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     stale: dict[str, str] = field(default_factory=dict)  # why a check kept its earlier result
@@ -64,7 +73,7 @@ class Decision:
 
 
 TAG = ""  # the key that names a record's type
-CLASSES = (Attempt, CheckResult, Decision, Grading, Item, Outcome, Person, Run, Use)
+CLASSES = (Attempt, CheckResult, Decision, Enrolled, Grading, Item, Outcome, Person, Run, Use)
 READERS: dict[str, Any] = {
     **{kind.__name__: kind for kind in CLASSES},
     "Fraction": lru_cache(maxsize=4096)(lambda text: Fraction(text)),

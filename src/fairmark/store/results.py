@@ -8,10 +8,9 @@ from functools import cached_property
 from fairmark.checks.evidence import Attempt
 from fairmark.errors import UsageError, suggestion
 from fairmark.intake.submission import Submission, digest
-from fairmark.marks.late import Extension
 from fairmark.marks.result import CheckResult, Result
 from fairmark.store.database import Store
-from fairmark.store.records import Grading, Run, pack, unpack
+from fairmark.store.records import Enrolled, Grading, Run, pack, unpack
 
 Changed = tuple[CheckResult | None, CheckResult | None]  # before and after
 
@@ -106,7 +105,7 @@ class Results:
         run: int,
         submission: Submission,
         result: Result,
-        extensions: tuple[Extension, ...] = (),
+        enrolled: Enrolled | None = None,
     ) -> list[Changed]:
         """Make `result` the current one, and give the checks that differ from an earlier one.
 
@@ -128,7 +127,7 @@ class Results:
                 checks=tuple(after),
                 people=submission.people,
                 submitted_at=submission.submitted_at,
-                extensions=extensions,
+                enrolled=enrolled,
                 flags=result.flags,
                 notes=result.notes,
                 stale=stale,

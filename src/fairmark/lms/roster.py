@@ -1,0 +1,153 @@
+"""The list of a class, from a table of staff's own or from any grade sheet."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime, time, timedelta
+from pathlib import Path
+
+from dateutil.parser import parse
+
+from fairmark.errors import StaffFault, UsageError
+from fairmark.intake.submission import Person
+from fairmark.lms import blackboard, canvas, d2l, moodle
+from fairmark.lms.layout import Layout, folded
+from fairmark.marks.late import Extension, read_span
+from fairmark.values.rows import Row, read_rows
+
+HEADINGS = {
+    "name": "name fullname student studentname",
+    "first": "firstname first givenname forename",
+    "last": "lastname last surname familyname",
+    "student_id": "studentid sid studentnumber studentno idnumber sisuserid orgdefinedid id",
+    "email": "email emailaddress",
+    "username": "username login sisloginid userid netid",
+    "group": "group team groupname",
+    "partners": "partner partners",
+    "extension": "extension extensions due deadline",
+    "submitted": "submitted submittedat",
+    "submission": "submission folder",
+}
+IDENTIFYING = {"name", "last", "student_id", "email", "username", "submission"}
+TITLE_ROWS = 20
+
+
+@dataclass(eq=False)
+class Student:
+    row: Row
+    person: Person
+    username: str = ""
+    submission: str = ""  # staff's word on which submission is theirs
+    group: str = ""
+    partners: list[str] = field(default_factory=list)
+    extension: Extension | None = None
+    submitted_at: datetime | None = None
+
+    def __str__(self) -> str:
+        return label(self.person)
+
+
+@dataclass(frozen=True)
+class Roster:
+    path: Path
+    header: Row
+    layout: Layout
+    students: list[Student]
+
+
+def label(person: Person) -> str:
+    key = person.student_id or person.lms_id or person.email
+    return f"{person.name} ({key})" if key not in ("", person.name) else person.name
+
+
+def read_roster(path: Path) -> Roster:
+    try:
+        rows = read_rows(path.read_bytes(), str(path))
+    except StaffFault as fault:
+        raise UsageError(str(fault)) from None
+    header, layout, fields = _find_header(path, rows)
+    students = [_student(path, row, fields) for row in layout.students]
+    lines: dict[tuple[str, str], int] = {}
+    for student in students:
+        for kind in ("student_id", "lms_id", "email"):
+            key, line = getattr(student.person, kind), student.row.line
+            if key and (first := lines.setdefault((kind, key), line)) != line:
+                raise UsageError(f'{path}:{line}: "{key}" is on line {first} too. Keep one row.')
+    return Roster(path, header, layout, students)
+
+
+def _find_header(path: Path, rows: list[Row]) -> tuple[Row, Layout, dict[str, int]]:
+    width = max((len(row.cells) for row in rows), default=0)
+    for position, header in enumerate(rows[:TITLE_ROWS]):
+        if (
+            width > 1
+            and sum(map(bool, header.cells)) == 1
+            and rows[-1].cells[1:2] not in ([], [""])
+        ):
+            continue  # a title
+        body = [
+            Row(line, cells + [""] * (width - len(cells))) for line, cells in rows[position + 1 :]
+        ]
+        layouts = (system.layout(header, body) for system in (canvas, blackboard, d2l, moodle))
+        layout = next(filter(None, layouts), Layout("", body, [], {}))
+        headings = {
+            folded(cell): index
+            for index, cell in enumerate(header.cells)
+            if index not in layout.fields.values()
+        }
+        fields = dict(layout.fields)
+        for kind, spellings in HEADINGS.items():
+            if found := [headings[word] for word in spellings.split() if word in headings]:
+                fields[kind] = found[0]
+        if layout.system or fields.keys() & IDENTIFYING:
+            return header, layout, fields
+    raise UsageError(
+        f"{path}: no column says who the students are. Head one name, id, email or username."
+    )
+
+
+def _student(path: Path, row: Row, fields: dict[str, int]) -> Student:
+    cells = dict.fromkeys([*HEADINGS, "lms_id"], "")
+    cells |= {kind: row.cells[index] for kind, index in fields.items()}
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", cells["student_id"], re.IGNORECASE):
+        raise UsageError(
+            f'{path}:{row.line}: a spreadsheet has rounded the ID "{cells["student_id"]}". '
+            "Format that column as text and save it again."
+        )
+    student_id = re.sub(r"^(\d+)[.,]0+$", r"\1", cells["student_id"])
+    name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
+    name = name or cells["username"] or student_id or cells["email"] or cells["lms_id"]
+    person = Person(name or cells["submission"], student_id, cells["email"], cells["lms_id"])
+    partners = [partner.strip() for partner in re.split("[;&]", cells["partners"])]
+    student = Student(row, person, cells["username"], cells["submission"], cells["group"])
+    student.partners = list(filter(None, partners))
+    try:
+        student.extension = _extension(cells["extension"])
+        student.submitted_at = _moment(cells["submitted"], time.min) if cells["submitted"] else None
+    except ValueError as error:
+        raise UsageError(f"{path}:{row.line}: {error}") from None
+    return student
+
+
+def _extension(cell: str) -> Extension | None:
+    if folded(cell) in ("", "no", "none", "na"):
+        return None
+    if re.fullmatch(r"\d{1,3}([.,]\d+)?", cell):
+        return timedelta(days=float(cell.replace(",", ".")))
+    try:
+        return read_span(cell)
+    except ValueError:
+        return _moment(cell, time.max)
+
+
+def _moment(cell: str, default: time) -> datetime:
+    """A date in any spelling that has one meaning. `default` is its time if it gives none."""
+    year_first = bool(re.match(r"\d{4}", cell))
+    try:
+        # What the cell leaves out is taken from the default, so two defaults show it up.
+        one = parse(cell, default=datetime(2000, 1, 1, 0))
+        other = parse(cell, default=datetime(2004, 3, 3, 1), dayfirst=not year_first)
+    except (ValueError, OverflowError):
+        raise ValueError(f'"{cell}" is not a date such as 2027-03-01 17:00.') from None
+    if one.date() != other.date():
+        raise ValueError(f'"{cell}" could mean two dates. Write it as 2027-03-01 17:00.')
+    return one if one.hour == other.hour else datetime.combine(one, default)
