@@ -22,9 +22,10 @@ _RETYPED = str.maketrans(
 _NAME = r"""(?:"[^"]{1,80}"|'[^']{1,80}'|-?\w[\w ./()-]{0,80})"""
 _ENTRY = re.compile(rf"\s*({_NAME}) ?[:=](.*)")
 _BULLET = re.compile(r"\s*-(?: |$)")
+_STRAY = re.compile(r"\s*(?:[^\W\d]\w*;? |\W{3,}$)")  # an entry without its colon, or a rule
 _BLOCK_TEXT = re.compile(r"[|>][+-]?")
 _COMMENT = re.compile(r"""^\s*#.*|(?<=\s)#.*|((?<![\w'])(?:"[^"]*"|'[^']*'))""")
-_DECIMAL_COMMA = re.compile(r"(?<![\w.])(?<!\d,)(\d+),(\d+)(?![\d.:]|,[-\d])")
+_DECIMAL_COMMA = re.compile(r"(?<![\w.])(?<!\d,)(?!(?<=\[)\d+,\d+\])(\d+),(\d+)(?![\d.:]|,[-\d])")
 _HELD_COMMA = "\u066b"  # hides a decimal comma from YAML, which would split at it
 
 
@@ -70,15 +71,16 @@ def _end_of_entry(lines: list[str], start: int, head: str) -> int:
     for end in range(start + 1, len(lines)):
         line = lines[end]
         is_inside = _indent(line) > margin
-        if _ENTRY.fullmatch(line):
-            # A single space before a key is a slip more often than a table.
-            is_row = not head and _indent(line) > margin + _is_lone(lines, end, margin)
-            belongs = is_row or (is_inside and (is_text or (unclosed > 0 and head[0] == "{")))
-        else:
+        if not _ENTRY.fullmatch(line):
             awaits_value = is_text or (not head and _indent(lines[end - 1]) <= margin)
-            lost_colon = re.match(r"\s*[^\W\d]\w*;? ", line) and not is_text
-            continues = awaits_value or unclosed > 0 or (not head and _BULLET.match(line))
-            belongs = is_inside or (bool(continues) and not lost_colon)
+            continues = awaits_value or unclosed > 0 or (not head and bool(_BULLET.match(line)))
+            belongs = is_inside or (continues and not _STRAY.match(line))
+        elif is_text:
+            belongs = is_inside and _indent(line) >= _indent(lines[start + 1])
+        elif head:
+            belongs = is_inside and unclosed > 0 and head[0] == "{"
+        else:  # A single space before a single key is a slip more often than a table.
+            belongs = _indent(line) > margin + _is_lone(lines, end, margin)
         if not belongs:
             return end
         unclosed += _unclosed(line)
@@ -128,8 +130,11 @@ def _inline(lines: list[str]) -> Written:
         return text
     if text[0] == text[-1] == '"' and re.search(r"(?<!\\)\\(?![nux])[a-z]{2}", text):
         return text[1:-1]  # LaTeX, in which YAML would take \f and \b for escapes
+    source = _DECIMAL_COMMA.sub(rf"\1{_HELD_COMMA}\2", text)
+    if text[0] in "\"'":
+        source = re.sub(r"(?<!\\)\n", "\n\n", source)  # so that YAML keeps the line breaks
     try:
-        loaded: Written = yaml.load(_DECIMAL_COMMA.sub(rf"\1{_HELD_COMMA}\2", text), _Loader)
+        loaded: Written = yaml.load(source, _Loader)
     except RecursionError:
         return _TOO_DEEP
     except (yaml.YAMLError, ValueError):

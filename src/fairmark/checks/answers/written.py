@@ -73,24 +73,28 @@ def as_items(written: Written, count: int | None = None) -> list[Written]:
     """A list's items. Where commas could be decimal or separators, `count` decides."""
     value = given(written)
     items = list(value.values()) if isinstance(value, dict) else value
-    splits = [] if isinstance(items, str) else [items]
-    if isinstance(items, str) or all(isinstance(item, str) for item in items):
-        text = items if isinstance(items, str) else "\n".join(map(shown, items))
-        text = re.sub(r"^(?:np\.)?array\((.*)\)$", r"\1", text, flags=re.DOTALL)
-        text = re.sub(r"^\(([^()]*)\)$", r"\1", text).strip("[], \n")
-        separators = (r"[;\n]|,\s", r"[;,\n]", r",?[;\s]+", r"[;,\s]+")
-        cuts: list[list[Written]] = [
-            [part.strip() for part in re.split(separator, text) if part.strip()]
-            for separator in separators
-        ]
-        # With no count to go by, the first cut that leaves no separator inside an item.
-        tidy = [cut for cut in splits + cuts if not any(map(_holds_several, cut))]
-        splits = splits + cuts if count is not None else tidy
-    for split in splits:
-        if count in (None, len(split)):
-            return split
+    if isinstance(items, str):
+        ways = sorted(_cuts(items), key=_is_uncut)
+    elif all(isinstance(item, str) for item in items):
+        ways = sorted([items, *_cuts("\n".join(map(shown, items)))], key=_is_uncut)
+    else:
+        ways = [items]
+    for way in ways:
+        if count in (None, len(way)):
+            return way
     raise Unclear(f"{quoted(value)} is not a list of {count}")
 
 
-def _holds_several(item: Written) -> bool:
-    return bool(re.search(r";|[\d.]\s+-?\d|\.\d*,|,-|,\d*[.,]", shown(item)))
+def _cuts(text: str) -> list[list[Written]]:
+    text = re.sub(r"^(?:np\.)?array\((.*)\)$", r"\1", text, flags=re.DOTALL)
+    text = re.sub(r"^\(([^()]*)\)$", r"\1", text).strip("[], \n")
+    return [
+        [part.strip() for part in re.split(separator, text) if part.strip()]
+        for separator in (r"[;\n]|,\s", r",?[;\s]+", r"[;,\n]", r"[;,\s]+")
+    ]
+
+
+def _is_uncut(items: list[Written]) -> bool:
+    """Whether some item still looks like several numbers."""
+    several = re.compile(r";|[\d.]\s+-?\d|\.\d*,|,-|,\d*[.,]")
+    return any(several.search(shown(item)) for item in items)
