@@ -1,6 +1,7 @@
 """The list of a class, from a table of staff's own or from any grade sheet."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -28,6 +29,8 @@ HEADINGS = {
     "submission": "submission folder",
 }
 IDENTIFYING = {"name", "last", "student_id", "email", "username", "submission"}
+OPTIONAL = {"student_id", "email", "group", "partners", "extension", "submitted"}
+NOTHING = {"", "no", "none", "na", "nan", "null"}  # or everyone in "n/a" would be one group
 TITLE_ROWS = 20
 
 
@@ -107,13 +110,12 @@ def _find_header(path: Path, rows: list[Row]) -> tuple[Row, Layout, dict[str, in
 
 def _student(path: Path, row: Row, fields: dict[str, int]) -> Student:
     cells = dict.fromkeys([*HEADINGS, "lms_id"], "")
-    cells |= {kind: row.cells[index] for kind, index in fields.items()}
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", cells["student_id"], re.IGNORECASE):
-        raise UsageError(
-            f'{path}:{row.line}: a spreadsheet has rounded the ID "{cells["student_id"]}". '
-            "Format that column as text and save it again."
-        )
-    student_id = re.sub(r"^(\d+)[.,]0+$", r"\1", cells["student_id"])
+    for kind, index in fields.items():
+        cell = " ".join(unicodedata.normalize("NFKC", row.cells[index]).split())
+        if kind in ("student_id", "lms_id", "partners"):
+            cell = _identifier(cell, f"{path}:{row.line}")
+        cells[kind] = "" if kind in OPTIONAL and folded(cell) in NOTHING else cell
+    student_id = cells["student_id"]
     name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
     name = name or cells["username"] or student_id or cells["email"] or cells["lms_id"]
     person = Person(name or cells["submission"], student_id, cells["email"], cells["lms_id"])
@@ -128,8 +130,20 @@ def _student(path: Path, row: Row, fields: dict[str, int]) -> Student:
     return student
 
 
+def _identifier(cell: str, place: str) -> str:
+    """An ID that a spreadsheet has taken for a quantity, as it was."""
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
+        raise UsageError(
+            f'{place}: a spreadsheet has rounded the ID "{cell}". '
+            "Format that column as text and save it again."
+        )
+    if re.fullmatch(r"\d{1,3}([,. ]\d{3})+", cell):
+        return folded(cell)
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
+
+
 def _extension(cell: str) -> Extension | None:
-    if folded(cell) in ("", "no", "none", "na"):
+    if not cell:
         return None
     if re.fullmatch(r"\d{1,3}([.,]\d+)?", cell):
         return timedelta(days=float(cell.replace(",", ".")))
