@@ -12,6 +12,10 @@ class StaffFault(Exception):
     """A fault of ours or of the rubric. The check it hits is `error`, never 0."""
 
 
+class Unjudged(Exception):
+    """Work that only a person can judge. The check it hits is `pending`, never 0."""
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence naming the nearest known word, or all of them."""
     choices = sorted(known)

@@ -13,6 +13,7 @@ class Outcome:
     state: Literal["judged", "pending", "error"] = "judged"
     credit: Fraction = Fraction(0)  # of this case's share, from 0 to 1
     metric: Fraction | None = None  # a measurement, which the check's bands turn into credit
+    reference_metric: Fraction | None = None  # the reference's own, by which bands are checked
     detail: str = ""  # what happened; for staff alone if `secret`
     advice: str = ""  # staff's or our own words, which the student may read even if `secret`
     secret: bool = False
@@ -30,6 +31,17 @@ class Use:
     place: str  # file:line
     on_import: bool = False
     secret: bool = False
+
+
+@dataclass(frozen=True)
+class Variant:
+    """How the work is changed for a further attempt."""
+
+    follow_through: tuple[str, ...] = ()  # definitions taken from the reference
+    disabled: tuple[str, ...] = ()  # library names made to fail
+
+
+AS_SUBMITTED = Variant()
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,9 @@ def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collect
         suffix = PurePosixPath(wanted).suffix
         if not names and not is_pattern(wanted):
             names = _renamed(spare, wanted)
-            only_one_of_its_kind = len(_of_kind(submit, suffix)) == len(_of_kind(spare, suffix)) == 1
+            only_one_of_its_kind = (
+                len(_of_kind(submit, suffix)) == len(_of_kind(spare, suffix)) == 1
+            )
             names = names or _of_kind(spare, suffix) * only_one_of_its_kind
         if not names:
             work.missing.append(wanted)

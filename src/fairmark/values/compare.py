@@ -16,7 +16,7 @@ from fairmark.values.wire import Record
 class Mismatch(AssertionError):
     """The work is wrong. The message says how, in words for the student."""
 
-    answer = ""  # the wrong value, by which students who agree are grouped
+    values: tuple[object, object] | None = None  # what came back, and what was expected
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,9 @@ class _Comparison:
         elif _is_sparse(got) and _is_sparse(expected):
             rows, columns = (abs(got) + abs(expected)).nonzero()
             for row, column in zip(rows, columns, strict=True):
-                yield from self.values(got[row, column], expected[row, column], f"[{row}, {column}]")
+                yield from self.values(
+                    got[row, column], expected[row, column], f"[{row}, {column}]"
+                )
         else:
             got, expected = (v.toarray() if _is_sparse(v) else v for v in (got, expected))
             for index in self.suspects(got, expected):
@@ -222,5 +224,5 @@ def assert_same(
         found = found.removeprefix("None; ")
     joint = "; " if found.startswith("expected") else ": "
     mismatch = Mismatch(f"{f'{of} returned' if of else 'Got'} {show(got)}{joint}{found}.")
-    mismatch.answer = show(got)
+    mismatch.values = got, expected
     raise mismatch

@@ -1,0 +1,125 @@
+"""Running one case, and saying what happened."""
+
+import io
+import random
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from fairmark.checks.check import Case
+from fairmark.checks.evidence import Outcome
+from fairmark.checks.remote import CodeFailed
+from fairmark.checks.trial import Trial
+from fairmark.errors import StaffFault, Unjudged, UsageError
+from fairmark.sandbox.process import Stopped
+from fairmark.values.compare import Mismatch
+from fairmark.values.show import clipped, show
+
+MAX_GRADER_SECONDS = 60  # of the trusted side's own CPU time, for one case
+MAX_DETAIL = 2_000
+RIGHT = Outcome("", credit=Fraction(1))
+
+
+def judge(case: Case, trial: Trial, seed: int) -> Outcome:
+    """The case's outcome, before it is known whether the reference would do better."""
+    try:
+        with trial.as_current(), redirect_stdout(io.StringIO()), _bounded(), _seeded(seed):
+            outcome = case.judge(trial) or RIGHT
+            if trial.student.stopped:  # a grader caught even this
+                raise trial.student.stopped
+    except UsageError:
+        raise
+    except StaffFault as fault:
+        outcome = Outcome("", "error", detail=str(fault))
+    except Unjudged as doubt:
+        outcome = Outcome("", "pending", detail=str(doubt))
+    except (Exception, Stopped) as error:
+        outcome = _failure(error, trial)
+    if outcome.credit not in (0, 1) and not 0 <= outcome.credit <= 1:
+        outcome = Outcome("", "error", detail=f"A case gave the credit {outcome.credit}.")
+    if not (outcome.detail or trial.images):
+        return outcome
+    images = (*outcome.images, *trial.images)
+    return replace(outcome, detail=clipped(outcome.detail, MAX_DETAIL), images=images)
+
+
+def _failure(error: BaseException, trial: Trial) -> Outcome:
+    call = trial.student.last_call
+    returned = f"{call.describe()} returned {show(call.value)}." if call else ""
+    place = trial.student.quote(call.place) if call else ""
+    answer = show(call.value) if call else ""
+    by_reference = error is trial.reference.stopped or not getattr(error, "is_students", True)
+    if by_reference and trial.program:
+        lines = [returned, "The reference solution could not work with that.", place]
+    elif isinstance(error, Stopped):
+        lines, answer = [f"{error.call or 'Your code'} {error}."], ""
+    elif isinstance(error, CodeFailed):
+        lines, answer = [str(error)], ""
+    elif isinstance(error, AssertionError):
+        message = str(error).strip()
+        if isinstance(error, Mismatch) and error.values:
+            answer = show(error.values[0])
+        lines = ["" if " returned " in message else returned, message, place]
+    elif not trial.assignment.has_reference_code and trial.expects_control:
+        return Outcome("", "error", detail=_grader_error(error))
+    elif trial.program:
+        problem = f"{type(error).__name__}: {error}"
+        lines = [returned, f"The check could not use that ({clipped(problem)}).", place]
+    else:
+        lines = [_grader_error(error)]
+    # Hypothesis attaches the shrunk example as a note.
+    example = [" ".join(note.split()) for note in getattr(error, "__notes__", [])[:1]]
+    return Outcome(
+        "", detail="\n".join(filter(None, [*lines, *map(_example, example)])), answer=answer
+    )
+
+
+def _example(note: str) -> str:
+    inputs = note.partition("(")[2].removesuffix(")")
+    for fixture in ("student=<module>,", "reference=<module>,"):
+        inputs = inputs.replace(fixture, "")
+    return f"The simplest input that fails: {inputs.strip(' ,')}"
+
+
+def _grader_error(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} (at {frame.filename}:{frame.lineno})"
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """A grader that draws inputs without a seed still gives every student the same ones."""
+    entropy: Any = random
+    system = entropy._urandom
+    entropy._urandom = lambda size: random.randbytes(size)
+    random.seed(seed)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed)
+    try:
+        yield
+    finally:
+        entropy._urandom = system
+
+
+@contextmanager
+def _bounded() -> Iterator[None]:
+    """A value such as a tree with a cycle can send a grader round for ever."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def give_up(*_: object) -> None:
+        raise Stopped("returned something that could not be examined in time")
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_GRADER_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -1,0 +1,117 @@
+"""Marks from attempts: bands, prerequisites, follow-through and caps."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+from fairmark.checks.check import Check
+from fairmark.checks.evidence import AS_SUBMITTED, Attempt, Outcome, Variant
+from fairmark.errors import StaffFault
+from fairmark.marks import feedback
+from fairmark.marks.result import CheckResult, Status, rounded, status_of
+from fairmark.rubric.model import Rubric
+
+Attempts = Callable[[str, Variant], Attempt]  # runs a check, unless its attempt is already known
+
+
+def mark(id_: str, check: Check, attempt: Attempt) -> CheckResult:
+    """What one attempt is worth."""
+    outcomes = tuple(_weighed(check, outcome) for outcome in attempt.outcomes)
+    counting = [outcome for outcome in outcomes if not outcome.practice]
+    status: Status
+    score = None
+    if any(outcome.state == "error" for outcome in outcomes):
+        status = "error"
+    elif any(outcome.state == "pending" for outcome in counting):
+        status = "pending"
+    else:
+        score = check.points * sum(outcome.credit for outcome in counting) / len(counting)
+        status = status_of(score, check.points)
+    return CheckResult(
+        id_,
+        status,
+        score,
+        check.points,
+        check.title,
+        feedback.for_student(check, outcomes, attempt.salvaged),
+        feedback.for_staff(check, outcomes),
+        feedback.for_student(check, [outcome for outcome in outcomes if not outcome.secret]),
+        hidden=any(outcome.secret for outcome in counting),
+        bonus=check.bonus,
+        outcomes=outcomes,
+    )
+
+
+def _weighed(check: Check, outcome: Outcome) -> Outcome:
+    if outcome.metric is None:
+        return outcome
+    try:
+        return replace(outcome, credit=check.credit(outcome), detail=check.explain(outcome))
+    except StaffFault as fault:
+        if outcome.practice:
+            return replace(outcome, detail=check.explain(outcome))
+        return replace(outcome, state="error", detail=str(fault))
+
+
+def with_remark(result: CheckResult, remark: str, for_staff: str = "") -> CheckResult:
+    """Add to the feedback. `for_staff` is the same remark with what students may not see."""
+
+    def joined(*parts: str) -> str:
+        return "\n".join(filter(None, parts))
+
+    return replace(
+        result,
+        feedback=joined(result.feedback, remark),
+        staff_feedback=joined(result.staff_feedback, for_staff or remark),
+        practice_feedback=joined(result.practice_feedback, "" if result.hidden else remark),
+    )
+
+
+class Marker:
+    """Marks one submission's checks, asking only for the attempts that the marks depend on."""
+
+    def __init__(self, rubric: Rubric, attempts: Attempts) -> None:
+        self.rubric, self.attempts = rubric, attempts
+        self.results: dict[str, CheckResult] = {}
+        self.variants: dict[str, Variant] = {}  # of the attempt that gave each check its mark
+
+    def mark_all(self, ids: Iterable[str]) -> dict[str, CheckResult]:
+        return {id_: self.result(id_) for id_ in ids}
+
+    def result(self, id_: str) -> CheckResult:
+        if id_ not in self.results:
+            self.results[id_] = self._skipped(id_) or self._best(id_)
+        return self.results[id_]
+
+    def _skipped(self, id_: str) -> CheckResult | None:
+        check = self.rubric.checks[id_]
+        if not (failed := [r for r in map(self.result, check.needs) if r.status == "failed"]):
+            return None
+        hidden = any(result.hidden for result in failed)
+        skipped = CheckResult(
+            id_, "failed", Fraction(0), check.points, check.title, hidden=hidden, bonus=check.bonus
+        )
+        names = " and ".join(result.id for result in failed)
+        return with_remark(skipped, f"Skipped, because it needs {names}, which failed.")
+
+    def _best(self, id_: str) -> CheckResult:
+        check = self.rubric.checks[id_]
+        self.variants[id_] = AS_SUBMITTED
+        own = mark(id_, check, self.attempts(id_, AS_SUBMITTED))
+        if not check.with_reference or own.score is None or own.status == "passed":
+            return own
+        variant = Variant(follow_through=tuple(check.with_reference))
+        helped = mark(id_, check, self.attempts(id_, variant))
+        if helped.status == "error":
+            return helped
+        if helped.score is None or helped.score <= own.score:
+            return own
+        self.variants[id_] = variant
+        remark = (
+            f"Follow-through: with a right {' and '.join(check.with_reference)} in place of "
+            f"yours, this earns {rounded(helped.score)} of {rounded(check.points)}."
+        )
+        better = replace(own, status=helped.status, score=helped.score, outcomes=helped.outcomes)
+        if helped.status == "passed":
+            better = replace(better, feedback="", practice_feedback="")
+        return with_remark(better, remark)

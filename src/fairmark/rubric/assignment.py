@@ -1,0 +1,115 @@
+"""A rubric together with the staff files that it refers to."""
+
+import importlib.util
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fairmark.course import Course, read_folder
+from fairmark.errors import StaffFault
+from fairmark.intake.match import is_pattern
+from fairmark.rubric.document import Document, read_document
+from fairmark.rubric.load import load_rubric
+from fairmark.rubric.model import Rubric
+from fairmark.values.text import decode
+
+if TYPE_CHECKING:
+    from fairmark.values.table import Table
+
+T = TypeVar("T")
+
+
+def python_sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The Python files among these, in UTF-8 with plain line ends."""
+    return {
+        name: decode(content).replace("\r\n", "\n").replace("\r", "\n").encode()
+        for name, content in files.items()
+        if name.endswith(".py")
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """Its files are read once, so that a whole class is graded against the same ones."""
+
+    name: str
+    course: Course
+    rubric: Rubric
+    document: Document  # for the line of any setting
+    reference: Mapping[str, bytes]
+    provided: Mapping[str, bytes]
+    hidden: Mapping[str, bytes]
+    _cache: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def load(cls, course: Course, name: str) -> "Assignment":
+        spec = course.spec(name)
+        document = read_document(spec, f"specs/{spec.name}")
+        folders = (course.reference(name), course.handout(name), course.hidden_data(name))
+        return cls(name, course, load_rubric(document), document, *map(read_folder, folders))
+
+    @property
+    def graders_folder(self) -> Path:
+        return self.course.graders(self.name)
+
+    @cached_property
+    def modules(self) -> list[str]:
+        """The submitted files that are imported."""
+        programs = {file for check in self.rubric.checks.values() for file in check.programs()}
+        files = [file for file in self.rubric.submit if file.endswith(".py")]
+        return [file for file in files if file not in programs and not is_pattern(file)]
+
+    @cached_property
+    def reference_modules(self) -> dict[str, bytes]:
+        return python_sources(self.reference)
+
+    @property
+    def has_reference_code(self) -> bool:
+        return bool(self.reference_modules)
+
+    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(*arguments)`, worked out once for this assignment."""
+        if (key := (function, *arguments)) not in self._cache:
+            self._cache[key] = function(*arguments)
+        found: T = self._cache[key]
+        return found
+
+    def data_file(self, entry: str, hidden: bool) -> bytes:
+        settings = self.rubric.data[entry]
+        files, name = (self.hidden, settings.hidden) if hidden else (self.provided, settings.file)
+        if name is None or name not in files:
+            raise StaffFault(f"{self._data_label(entry, hidden)} is missing.")
+        return files[name]
+
+    def table(self, entry: str, hidden: bool) -> "Table":
+        from fairmark.values.table import read_table
+
+        settings, label = self.rubric.data[entry], self._data_label(entry, hidden)
+        content = self.data_file(entry, hidden)
+        return self.cached(read_table, content, label, settings.header, settings.label)
+
+    def _data_label(self, entry: str, hidden: bool) -> str:
+        settings = self.rubric.data[entry]
+        folder, name = ("hidden_data", settings.hidden) if hidden else ("handouts", settings.file)
+        return f"{folder}/{self.name}/{name}"
+
+    def staff_function(self, selector: str) -> Callable[..., Any]:
+        """The function that `file.py::name` names in graders/NAME/."""
+        file, _, name = selector.partition("::")
+        try:
+            function: Callable[..., Any] = getattr(
+                self.cached(_load, self.graders_folder / file), name
+            )
+        except Exception as error:
+            raise StaffFault(f"{selector} cannot be loaded: {error}") from None
+        return function
+
+
+def _load(path: Path) -> object:
+    spec: Any = importlib.util.spec_from_file_location(f"staff {path}", path)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,59 @@
+"""Taking away what a process may do, with whatever this Linux host has.
+
+Each layer is applied where it exists. Whether they add up to confinement is for the probe to say.
+"""
+
+import os
+import resource
+import signal
+from contextlib import suppress
+
+import py_landlock
+
+from fairmark.sandbox.confine import files, identity, libc
+
+MAX_FILE_BYTES = 256_000_000
+MAX_OPEN_FILES = 256
+MAX_TASKS = 256  # a backstop; the grader stops a sandbox well before this
+
+
+class Confinement:
+    """Prepared once in the template, before it has threads, and applied in each fork."""
+
+    def __init__(self, view: str) -> None:
+        from fairmark.sandbox.confine import syscalls  # raises if libseccomp is missing
+
+        self.runtime = files.runtime_paths()
+        self.view = files.build_view(view, self.runtime)
+        self.landlock = 0
+        with suppress(py_landlock.LandlockError):
+            self.landlock = py_landlock.get_abi_version()
+        # Another user is no use if it cannot read the interpreter, as under a private home folder.
+        self.own_user = os.geteuid() == 0 and files.open_to_all(self.runtime, bool(self.view))
+        signals_stay_inside = self.own_user or self.landlock >= 6
+        self.load_filter = syscalls.build_filter(allow_signals=signals_stay_inside)
+
+    def apply(self, scratch: str) -> None:
+        """Confine this process, and move it into its scratch folder."""
+        if self.view:
+            scratch = files.enter_view(self.view, MAX_FILE_BYTES)
+        os.chdir(scratch)
+        if self.own_user:
+            identity.become_nobody_in_particular(scratch)
+            resource.setrlimit(resource.RLIMIT_NPROC, (MAX_TASKS, MAX_TASKS))
+        identity.drop_capabilities()
+        for limit, most in (
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
+            (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
+        ):
+            resource.setrlimit(limit, (most, most))
+        if self.landlock:
+            files.restrict(self.runtime, scratch, self.landlock)
+        # After the change of user, which clears it.
+        libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
+        self.load_filter()
+
+    def close(self) -> None:
+        if self.view:
+            files.remove_view(self.view)

@@ -1,0 +1,210 @@
+"""What the grader can ask of the imported work."""
+
+import ast
+import importlib
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from fairmark.sandbox.inside import seeds, watch, work
+from fairmark.sandbox.inside.syntax import BROKEN
+from fairmark.values import wire
+
+_ABBREVIATIONS = {"np": "numpy", "pd": "pandas", "math": "math"}
+_held: list[object] = []
+_numbers: dict[int, int] = {}
+_last_called: object = None
+_staffs_code: dict[int, str] = {}  # by line number
+
+
+class Failure(NamedTuple):
+    kinds: list[str]  # the builtin exceptions that it is an instance of
+    what: str
+    statement: str  # the line of staff's code that was running
+    undefined: str  # the name that staff asked for, if the work lacks it
+    cause: str  # the dropped statement behind it
+
+
+class Undefined(AttributeError):
+    pass
+
+
+def answer(request: bytes) -> bytes:
+    """Call a function named by the grader. The reply is (value, failure, place, uses)."""
+    global _last_called
+    _last_called = None
+    work.before_student_code()
+    try:
+        try:
+            module, name, arguments, keywords, as_data = wire.unpack(
+                request, lambda n, *_: _held[n]
+            )
+            function = getattr(sys.modules.get(module) or importlib.import_module(module), name)
+            value = function(*arguments, **keywords)
+        finally:
+            work.after_student_code()
+        reply = [value, None, _definition_of(_last_called), watch.take_uses()]
+        return wire.pack(reply, None if as_data else _hold)
+    except BaseException as error:
+        work.after_student_code()
+        lines = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+        own = [place for place in lines if place[0] in work.sources]
+        staffs = [_staffs_code.get(line, "").strip() for file, line in lines if file == "<rubric>"]
+        error.__traceback__ = None  # frees what filled the memory
+        failure = list(_failure(error, staffs[0] if staffs else ""))
+        return wire.pack([None, failure, own[-1] if own else None, watch.take_uses()])
+
+
+def _hold(value: object) -> int:
+    if id(value) not in _numbers:
+        _numbers[id(value)] = len(_held)
+        _held.append(value)
+    return _numbers[id(value)]
+
+
+def _definition_of(function: Any) -> tuple[str, int] | None:
+    with suppress(Exception):
+        code = inspect.unwrap(
+            function.__init__ if isinstance(function, type) else function
+        ).__code__
+        return (code.co_filename, code.co_firstlineno) if code.co_filename in work.sources else None
+    return None
+
+
+def summary(error: BaseException) -> str:
+    message = "over the memory limit" if isinstance(error, MemoryError) else ""
+    with suppress(BaseException):
+        message = message or str(error)[:300]
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return f"{kind}: {message}" if message else kind
+
+
+def _failure(error: BaseException, statement: str) -> Failure:
+    kinds = [kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins"]
+    name = error.name if isinstance(error, NameError | AttributeError) else None
+    what = f"raised {summary(error)}"
+    if isinstance(error, wire.WireError):
+        what = f"returned a value that cannot be examined: {error}"
+    undefined = str(name) if isinstance(error, Undefined) else ""
+    return Failure(kinds, what, statement, undefined, work.losses.get(str(name), ""))
+
+
+def lookup(name: str) -> object:
+    for module in work.modules:
+        if name in vars(module):
+            return vars(module)[name]
+    for module in work.modules:
+        if module.__name__ == name:
+            return module
+    raise Undefined(name, name=name)
+
+
+def assign(name: str, value: object) -> None:
+    """Rebind a global in every module of the student's that shares it."""
+    old = work.names().get(name, assign)
+    sharing = [module for module in _own_modules() if vars(module).get(name, None) is old]
+    for module in sharing or work.modules[:1]:
+        setattr(module, name, value)
+
+
+def _own_modules() -> list[Any]:
+    names = (file.removesuffix(".py").replace("/", ".") for file in work.sources)
+    return [sys.modules[name] for name in names if name in sys.modules]
+
+
+def call(function: Any, /, *arguments: object, **keywords: object) -> object:
+    global _last_called
+    _last_called = function
+    return function(*arguments, **keywords)
+
+
+def run(code: str, names: dict[str, object]) -> object:
+    """Run staff's statements among the student's names, and give the last expression."""
+    global _last_called
+    _staffs_code.update(enumerate(code.splitlines(), 1))
+    *statements, last = ast.parse(code).body
+    nodes = [node for statement in (*statements, last) for node in ast.walk(statement)]
+    used = [node.id for node in nodes if isinstance(node, ast.Name)]
+    scope = work.names()
+    for name in _ABBREVIATIONS.keys() & used:
+        scope[name] = importlib.import_module(_ABBREVIATIONS[name])
+    scope |= names
+    if "np.random." in code or "random" in used:
+        seeds.reset(work.seed)  # or inputs would depend on what each side's import drew
+    try:
+        if not isinstance(last, ast.Expr):
+            return exec(compile(code, "<rubric>", "exec"), scope)
+        exec(compile(ast.Module(statements, []), "<rubric>", "exec"), scope)
+        value = eval(compile(ast.Expression(last.value), "<rubric>", "eval"), scope)
+    except NameError as error:
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        raise Undefined(name=error.name) if frame.f_globals is scope else error from None
+    callees = [_resolve(node.func, scope) for node in ast.walk(last) if isinstance(node, ast.Call)]
+    _last_called = next(filter(_definition_of, callees + [scope.get(name) for name in used]), None)
+    return value
+
+
+def _resolve(node: ast.expr, scope: dict[str, object]) -> object:
+    if isinstance(node, ast.Attribute):
+        return inspect.getattr_static(_resolve(node.value, scope), node.attr, None)
+    return scope.get(node.id) if isinstance(node, ast.Name) else None
+
+
+def signature(path: str) -> tuple[list[tuple[str, int, bool]], tuple[str, int] | None] | None:
+    """A callable's parameters (name, kind, whether optional) and place. None if not callable."""
+    first, *rest = path.split(".")
+    owner, target = None, lookup(first)
+    for name in rest:
+        owner, target = target, getattr(target, name, Undefined)
+        if target is Undefined:
+            raise Undefined(name=path)
+    if not callable(target):
+        return None
+    parameters = list(inspect.signature(target).parameters.values())
+    if parameters and parameters[0].name == BROKEN:
+        target()  # raises the syntax error that took its header
+    if isinstance(owner, type) and inspect.isfunction(inspect.getattr_static(owner, rest[-1])):
+        if not parameters:
+            raise TypeError(f"{path} is a method, so its first parameter must be self")
+        parameters = parameters[parameters[0].kind != inspect.Parameter.VAR_POSITIONAL :]
+    described = [(p.name, int(p.kind), p.default is not p.empty) for p in parameters]
+    return described, _definition_of(target)
+
+
+def replace(definitions: dict[str, tuple[str, str]]) -> None:
+    """Put staff's definitions in place of the student's. Each is its file and its source."""
+    for path, (file, source) in definitions.items():
+        module = sys.modules.get(file.removesuffix(".py").replace("/", ".")) or work.modules[0]
+        *owners, name = path.split(".")
+        made: dict[str, object] = {}
+        exec(compile(source, "<reference>", "exec"), vars(module), made)
+        if not owners:
+            assign(name, made[name])
+            setattr(module, name, made[name])
+            continue
+        owner = lookup(owners[0])
+        for inner in owners[1:]:
+            owner = getattr(owner, inner)
+        setattr(owner, name, made[name])
+
+
+def place(name: str, content: bytes) -> None:
+    """Put a file in the scratch folder."""
+    path = os.path.join(work.folder, name)
+    if "/" in name:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "wb", buffering=0) as file:
+        file.write(content)
+
+
+def take_one(iterator: Iterator[object]) -> list[object]:
+    return list(islice(iterator, 1))
+
+
+def same(value: object) -> object:
+    return value

@@ -1,0 +1,85 @@
+"""A sandbox's life: import the work once, then answer each check's calls from a fork."""
+
+import gc
+import importlib
+import os
+import random
+import sys
+import tempfile
+import warnings
+from contextlib import suppress
+
+from fairmark.sandbox.channel import CALL, ENDED, IMPORTED, PROBE, REPLY, Channel, frame
+from fairmark.sandbox.inside import importer, locks, probe, requests, seeds
+from fairmark.sandbox.inside.snapshot import Snapshot, left_running
+
+_libraries_size = 0
+
+
+def prepare() -> None:
+    """What is the same for every sandbox, done before the libraries load."""
+    seeds.install()
+    locks.install()
+    # So that a pool of workers is the same size on every machine.
+    os.cpu_count = lambda: 2
+
+
+def preload(names: list[str]) -> None:
+    gc.disable()
+    for name in names:
+        with suppress(Exception):
+            importlib.import_module(name)
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].switch_backend("agg")
+    if "numpy" in sys.modules:
+        importlib.import_module("numpy.random")
+    # The collector would otherwise touch, and so copy, every page in every fork.
+    gc.freeze()
+    gc.enable()
+
+
+def note_memory_in_use() -> None:
+    """The memory limit is on top of this. Confinement hides /proc, so it is read first."""
+    global _libraries_size
+    with open("/proc/self/statm", "rb", buffering=0) as statm:
+        _libraries_size = int(statm.read(100).split()[0]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def _limit_memory(allowed: int) -> None:
+    if _libraries_size:
+        import resource
+
+        with suppress(ValueError):  # already lower
+            resource.setrlimit(resource.RLIMIT_AS, (_libraries_size + allowed,) * 2)
+
+
+def serve(channel: Channel, can_fork: bool) -> None:
+    kind, order = channel.receive_value()
+    if kind == PROBE:
+        return channel.send(REPLY, probe.escapes(*order))
+    _limit_memory(order["memory"])
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), os.getcwd()))
+    tempfile.tempdir = None
+    sys.dont_write_bytecode = True
+    warnings.simplefilter("ignore")
+    report = importer.load(order, channel)
+    can_fork = can_fork and not left_running()
+    snapshot = Snapshot() if can_fork else None
+    generator = random.getstate()
+    gc.freeze()
+    channel.send(IMPORTED, report | {"reusable": can_fork})
+    while True:
+        _, memory = channel.receive_value()
+        if not snapshot or (pid := os.fork()) == 0:
+            random.setstate(generator)
+            _limit_memory(memory)
+            return _answer_calls(channel)
+        _, status, usage = os.wait4(pid, 0)
+        clean = not left_running() and snapshot.restore()
+        seconds = usage.ru_utime + usage.ru_stime
+        channel.send(ENDED, [os.waitstatus_to_exitcode(status), seconds, clean])
+
+
+def _answer_calls(channel: Channel) -> None:
+    while (request := channel.receive())[0] == CALL:
+        channel.connection.sendall(frame(REPLY, requests.answer(request[1])))

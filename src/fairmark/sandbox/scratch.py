@@ -1,0 +1,32 @@
+"""Folders that students' code has written in."""
+
+import os
+import shutil
+import subprocess
+
+
+def remove_tree(path: str) -> None:
+    try:
+        shutil.rmtree(path)
+    except (OSError, RecursionError):
+        # Folders made unreadable, or nested too deeply for Python.
+        if os.name == "posix" and os.path.lexists(path):
+            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+                subprocess.run([*command, "--", path], stderr=subprocess.DEVNULL)
+
+
+def holds_over(path: str, most_bytes: int, most_files: int) -> bool:
+    waiting = [path]
+    while waiting:
+        try:
+            with os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    most_files -= 1
+                    most_bytes -= entry.stat(follow_symlinks=False).st_size
+                    if most_files < 0 or most_bytes < 0:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+        except OSError:
+            continue
+    return False
