@@ -1,17 +1,19 @@
 """Scores of predictions against the truth. Those made of counts are exact."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from numbers import Real
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from fairmark.errors import StaffFault
 from fairmark.values.compare import Mismatch
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Label = float | str
 Confusion = Counter[tuple[Label, Label]]  # how often each (predicted, true) pair occurs
@@ -19,6 +21,8 @@ Confusion = Counter[tuple[Label, Label]]  # how often each (predicted, true) pai
 
 def _array(value: object) -> NDArray[Any]:
     """Plain numbers as floats, or plain text. Nothing else can be scored."""
+    import numpy as np
+
     if not (isinstance(value, list | tuple | range) or hasattr(type(value), "__array__")):
         kind = "None" if value is None else f"a {type(value).__name__}"
         raise Mismatch(f"Expected a list or array of predictions, but got {kind}.")
@@ -40,8 +44,8 @@ def _truth(truth: object) -> NDArray[Any]:
     try:
         values = _array(truth)
     except Mismatch:
-        values = np.empty(0)
-    if not values.ndim or not values.size:
+        values = None
+    if values is None or not values.ndim or not values.size:
         raise StaffFault("`against` must be a list or array of numbers or text, with none missing.")
     return values
 
@@ -98,14 +102,14 @@ def _positives(predicted: object, truth: object) -> tuple[int, int, int]:
     return confusion[1, 1], guessed[1], actual[1]
 
 
-def _residuals(predicted: object, truth: object) -> NDArray[np.float64]:
+def _residuals(predicted: object, truth: object) -> Any:
     targets = _truth(truth)
     if targets.dtype == object:
         raise StaffFault("This metric needs numbers, but `against` holds text.")
     guesses = _shaped(predicted, targets.shape)
-    if np.abs(guesses).max() > 1e100:  # their squares would overflow
+    if abs(guesses).max() > 1e100:  # their squares would overflow
         raise Mismatch("The predictions are too large to score.")
-    return np.asarray(guesses - targets)
+    return guesses - targets
 
 
 def _decimal(value: float) -> Fraction:
@@ -154,6 +158,8 @@ def macro_f1(predicted: object, truth: object) -> Fraction:
 
 def auc(predicted: object, truth: object) -> Fraction:
     """The share of positive-negative pairs that the scores put in order; a tie counts half."""
+    import numpy as np
+
     labels = _labels(truth)
     _require_binary(set(labels.tolist()))
     scores = _shaped(predicted, labels.shape)
@@ -178,28 +184,30 @@ def adjusted_rand(predicted: object, truth: object) -> Fraction:
 
 
 def mae(predicted: object, truth: object) -> Fraction:
-    return _decimal(np.abs(_residuals(predicted, truth)).mean())
+    return _decimal(abs(_residuals(predicted, truth)).mean())
 
 
 def mse(predicted: object, truth: object) -> Fraction:
-    return _decimal(np.square(_residuals(predicted, truth)).mean())
+    return _decimal((_residuals(predicted, truth) ** 2).mean())
 
 
 def rmse(predicted: object, truth: object) -> Fraction:
-    return _decimal(math.sqrt(np.square(_residuals(predicted, truth)).mean()))
+    return _decimal(math.sqrt((_residuals(predicted, truth) ** 2).mean()))
 
 
 def r2(predicted: object, truth: object) -> Fraction:
     """With several outputs, the mean of their scores."""
-    unexplained = np.square(_residuals(predicted, truth)).mean(axis=0)
+    unexplained = (_residuals(predicted, truth) ** 2).mean(axis=0)
     variance = _truth(truth).var(axis=0)
-    if not np.all(variance):
+    if not variance.all():
         raise StaffFault("r2 is undefined, because `against` is constant.")
-    return 1 - _decimal(np.mean(unexplained / variance))
+    return 1 - _decimal((unexplained / variance).mean())
 
 
 def log_loss(predicted: object, truth: object) -> Fraction:
     """Of probabilities: a column for each class in sorted order, or the second of two alone."""
+    import numpy as np
+
     classes, columns = np.unique(_labels(truth), return_inverse=True)
     if len(classes) < 2:
         raise StaffFault("log_loss needs at least two classes in `against`.")
@@ -207,7 +215,7 @@ def log_loss(predicted: object, truth: object) -> Fraction:
     chances = _shaped(predicted, *alone, (len(columns), len(classes)))
     if chances.ndim == 1:
         chances = np.column_stack([1 - chances, chances])
-    if chances.min() < -1e-9 or np.abs(chances.sum(axis=1) - 1).max() > 1e-4:
+    if chances.min() < -1e-9 or abs(chances.sum(axis=1) - 1).max() > 1e-4:
         raise Mismatch("Probabilities must lie between 0 and 1, and add up to 1 in each row.")
     given = chances[np.arange(len(columns)), columns]
     return _decimal(-np.log(given.clip(np.finfo(float).eps, 1)).mean())
