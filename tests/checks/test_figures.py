@@ -18,12 +18,9 @@ from fairmark.values.compare import Mismatch
 X, Y, S = np.array([1, 2, 4]), np.array([0.5, 0.7, 0.6]), np.array([0.1, 0.05, 0.2])
 
 
-def drawn(code, image=False, **names):
-    with pytest.MonkeyPatch.context() as patch:
-        if not image:
-            patch.setattr(figures, "_image", lambda *_: "")  # rendering is most of the time
-        with figures.capturing() as records:
-            exec(code, {"plt": plt, "pd": pd, "Figure": Figure, "x": X, "y": Y, "s": S, **names})
+def drawn(code, image=False):
+    with figures.capturing(pictured=image) as records:
+        exec(code, {"plt": plt, "pd": pd, "Figure": Figure, "x": X, "y": Y, "s": S})
     return Plot.read(records)
 
 

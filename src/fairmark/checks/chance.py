@@ -23,6 +23,8 @@ class Chance:
     """Spends one case's share of the false-failure rate on any number of judgements."""
 
     def __init__(self, rate: float) -> None:
+        if not rate:
+            raise StaffFault("A check that judges by chance must say `random: true` in the rubric.")
         self._rate = rate
         self._judgements = 0
 

@@ -1,7 +1,8 @@
 """Captured figures on the trusted side: their curves, and what a check may ask of them."""
 
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
+from fairmark.checks.remote import Module, Remote
+from fairmark.checks.trial import current_trial
 from fairmark.errors import StaffFault
+from fairmark.sandbox.inside import figures
 from fairmark.values.compare import ROUNDING, Mismatch, Tolerance
 from fairmark.values.show import counted, show
 
@@ -48,6 +52,11 @@ class _Figure(BaseModel):
     image: str
 
 
+_FIGURES: TypeAdapter[list[_Figure]] = TypeAdapter(
+    Annotated[list[_Figure], Field(max_length=figures.MAX_FIGURES)]
+)
+
+
 @dataclass(eq=False)
 class Curve:
     x: Numbers
@@ -55,6 +64,13 @@ class Curve:
     label: str = ""
     low: Numbers | None = None
     high: Numbers | None = None
+
+    @property
+    def spread(self) -> Numbers | None:
+        """The half-width of its band, if that lies evenly about it."""
+        if self.low is None or self.high is None:
+            return None
+        return self.high - self.y if np.allclose(self.low + self.high, 2 * self.y) else None
 
     def at(self, x: Numbers) -> Numbers | None:
         """Its heights at these places, if it has a point at each."""
@@ -92,18 +108,16 @@ class Plot:
     def read(cls, captured: object) -> "Plot":
         """From what the sandbox sent, which may be anything."""
         try:
-            figures = TypeAdapter(Annotated[list[_Figure], Field(max_length=50)]).validate_python(
-                captured
-            )
+            sent = _FIGURES.validate_python(captured)
         except ValidationError:
             raise Mismatch(
                 f"The figures could not be read. A figure may have {MAX_PANELS} panels, "
                 f"and a panel {MAX_CURVES} curves."
             ) from None
-        panels = [_panel(sent) for figure in figures for sent in figure.panels]
+        panels = [_panel(panel) for figure in sent for panel in figure.panels]
         return cls(
             [panel for panel in panels if panel.curves],
-            tuple(figure.image for figure in figures if _PNG.fullmatch(figure.image)),
+            tuple(figure.image for figure in sent if _PNG.fullmatch(figure.image)),
         )
 
     @property
@@ -155,6 +169,17 @@ class Plot:
     def _assert_drawn(self) -> None:
         if not self.panels:
             raise Mismatch("No curve was drawn with matplotlib.")
+
+
+def capture(side: Remote, code: str, names: Mapping[str, object]) -> Plot:
+    """What the code draws. The student's figures are also kept for the marker."""
+    trial = current_trial()
+    pictured, call = side is trial.student, code.splitlines()[-1]
+    captured = side.call(figures.draw, code, dict(names), pictured, about=lambda: call)
+    side.last_call = None  # feedback has no use for the records
+    plot = Plot.read(captured)
+    trial.images += plot.images
+    return plot
 
 
 def _curve(sent: _Points) -> Curve:
@@ -267,3 +292,8 @@ def _mentions(text: str, word: str) -> bool:
     if re.fullmatch(r"\d*\.?\d+", word):
         return float(word) in map(float, re.findall(r"\d*\.?\d+", text))
     return word.casefold() in text.casefold()
+
+
+def plotted(side: Module, code: str, /, **names: object) -> Plot:
+    """For pytest graders: run statements among the work's own names, and read what they draw."""
+    return capture(side.__remote__, textwrap.dedent(code).strip(), names)

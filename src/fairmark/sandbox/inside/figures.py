@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import wraps
 from typing import Any
 
-import numpy as np
+from fairmark.sandbox.inside import requests
 
 MAX_FIGURES = 12
 IMAGE_PIXELS = 800  # along the longer side
@@ -17,8 +17,14 @@ Record = dict[str, Any]
 Entries = list[tuple[Any, str]]  # of a legend: the artist and its text
 
 
+def draw(code: str, names: dict[str, object], pictured: bool) -> list[Record]:
+    with capturing(pictured) as records:
+        requests.run(code, names)
+    return records
+
+
 @contextmanager
-def capturing() -> Iterator[list[Record]]:
+def capturing(pictured: bool = True) -> Iterator[list[Record]]:
     """Gives a list which, once the block has ended, holds each figure drawn inside it."""
     from matplotlib import pyplot
     from matplotlib.backend_bases import FigureManagerBase
@@ -37,7 +43,7 @@ def capturing() -> Iterator[list[Record]]:
         panels = _panels(figure, legends)
         if repr(panels) != repr(last_read.get(figure)):  # as text, so that NaN equals NaN
             last_read[figure] = panels
-            records.append({"panels": panels, "image": _image(figure, savefig)})
+            records.append({"panels": panels, "image": _image(figure, savefig) if pictured else ""})
 
     def show(manager: FigureManagerBase) -> None:
         # As when its window is shut: what is drawn next goes into a new figure.
@@ -136,11 +142,14 @@ def _first(*texts: str) -> str:
 
 
 def _is_drawn(artist: Any) -> bool:
-    return bool(artist.get_visible()) and bool(np.any(artist.get_alpha() != 0))
+    import numpy as np
+
+    return bool(artist.get_visible() and np.any(artist.get_alpha() != 0))
 
 
 def _curves(axes: Any) -> Iterator[tuple[Any, Any]]:
     """Each artist that stands for a curve, with its points as rows of x and y."""
+    import numpy as np
     from matplotlib.collections import PathCollection
     from matplotlib.container import BarContainer, ErrorbarContainer
     from matplotlib.patches import StepPatch
@@ -165,6 +174,8 @@ def _curves(axes: Any) -> Iterator[tuple[Any, Any]]:
 
 def _join_lone_points(curves: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
     """Points drawn one call at a time make a curve: by colour, unless no two share one."""
+    import numpy as np
+
     lone = [(artist, xy) for artist, xy in curves if len(xy) == 1]
     by_colour = defaultdict(list)
     for artist, xy in lone:
@@ -200,6 +211,7 @@ def _label(artist: Any, entries: Entries) -> str:
 
 def _band_corners(axes: Any) -> Iterator[Any]:
     """The outline of each filled band, and the ends of each set of upright error bars."""
+    import numpy as np
     from matplotlib.collections import LineCollection, PolyCollection
 
     lone_bars = []
@@ -218,6 +230,8 @@ def _band_corners(axes: Any) -> Iterator[Any]:
 
 def _band(corners: Any) -> list[Record]:
     """Its lower and its upper edge."""
+    import numpy as np
+
     corners = corners[np.isfinite(corners).all(axis=1)]
     x, places = np.unique(corners[:, 0], return_inverse=True)
     low, high = np.full(len(x), np.inf), np.full(len(x), -np.inf)
