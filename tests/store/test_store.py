@@ -20,7 +20,7 @@ from fairmark.marks.result import CheckResult, Result, status_of
 from fairmark.store.current import RUBRIC_CHANGED, WORK_CHANGED, current_marks, marks_for_check
 from fairmark.store.database import FILE_NAME, FORMAT, Store
 from fairmark.store.marking import Conflict, Marking
-from fairmark.store.records import Decision, Enrolled, Item, Run
+from fairmark.store.records import Decision, Enrolled, Item, Run, pack, unpack
 from fairmark.store.results import Results
 
 NOW = datetime(2027, 3, 3, 9, 0)
@@ -38,7 +38,7 @@ def save(store, name="alice", code=7, *, work=b"x = 1", cap=None, rubric="a", la
     results = Results(store, "trees")
     run = results.start(Run(NOW, staff_files={"specs/trees.yaml": rubric}, late=late))
     submission = Submission(name, {"tree.py": work}, (Person(name.title(), "1"),), NOW)
-    return results.save(run, submission, Result(name, "trees", checks, ("Uses os.",)), **more)
+    results.save(run, submission, Result(name, "trees", checks, ("Uses os.",)), **more)
 
 
 def marks(store, name="alice"):
@@ -58,9 +58,8 @@ def store(tmp_path):
 
 
 def test_every_run_is_kept(store):
-    [(before, after)] = save(store, code=9, work=b"x = 2")
-    assert (before.score, after.score) == (7, 9)
-    assert save(store, code=9, work=b"x = 2") == []
+    for _ in range(2):
+        save(store, code=9, work=b"x = 2")
     results = Results(store, "trees")
     assert [(run, result.score) for run, result in results.history("alice")] == [
         (1, 7),
@@ -169,7 +168,7 @@ def fill_sample(store):
     save(store, code=3, late=late)
     save(store, late=late, enrolled=Enrolled((timedelta(days=1),)))
     attempt = Attempt((Outcome("f(1)", metric=Fraction(4, 5)),), (Use("os", "tree.py:1"),))
-    Results(store, "trees").keep_attempts("alice", {"abc": attempt})
+    Results(store, "trees").keep_attempts("alice", pack({"abc": attempt}))
     Marking(store, "trees").put_item("clear", Item("essay", "Clear.", Fraction(13, 2)), 0, "TA 1")
     decide(store, "essay", Decision(items=("clear",), comment="Good."))
 
@@ -183,8 +182,9 @@ def test_every_released_format_opens(tmp_path, version):
         assert alice.checks["essay"].comments == ("Clear.", "Good.")
         assert [result.score for _, result in results.history("alice")] == [3, 7]
         assert results.file("alice", "tree.py") == b"x = 1"
-        assert results.attempts("alice")["abc"].outcomes[0].metric == Fraction(4, 5)
-        assert save(store, code=8)[0][0].score == 7
+        assert unpack(results.packed_attempts("alice"))["abc"].outcomes[0].metric == Fraction(4, 5)
+        save(store, code=8)
+        assert marks(store).checks["code"].result.score == 8
 
 
 def test_a_newer_or_foreign_file_is_refused_and_left_alone(tmp_path):

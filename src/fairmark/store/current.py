@@ -53,6 +53,7 @@ class Marks:
     open_flags: tuple[str, ...]  # those that nobody has reviewed
     run: Run  # the last that graded it
     group: str  # the same for declared partners who handed in separately
+    files: str  # their digest
 
     @property
     def name(self) -> str:
@@ -79,22 +80,33 @@ def current_marks(
     Work that was graded under other `staff_files` (by default, the last run's) is stale.
     """
     marking = Marking(store, assignment)
-    items = marking.items()
     for name in marking.results.names() if names is None else names:
-        with store.transaction(write=False):
-            number, grading = marking.results.grading(name)
-            marks = _marks(marking, items, name, grading, _outdated(marking, number, staff_files))
-            reviewed = {flag for flag, c in marking.in_force("flag", name).items() if c.value}
-        checks = tuple(mark.result for mark in marks.values())
-        result = Result(name, assignment, checks, grading.flags, grading.notes)
-        run, enrolled, lost = marking.results.run(number), grading.enrolled or Enrolled(), Penalty()
-        if (late := run.late) and late.due and grading.submitted_at:
-            late_by = lateness(late, grading.submitted_at, extensions=enrolled.extensions)
-            lost = penalty(late, late_by, result.score, result.max_score)
-        flags = tuple(flag for flag in grading.flags if flag not in reviewed)
-        yield Marks(
-            result, marks, grading.people, grading.submitted_at, lost, flags, run, enrolled.group
-        )
+        yield marks_of(marking, name, staff_files)
+
+
+def marks_of(marking: Marking, name: str, staff_files: Mapping[str, str] | None = None) -> Marks:
+    with marking.store.transaction(write=False):
+        number, grading = marking.results.grading(name)
+        outdated = _outdated(marking, number, staff_files)
+        marks = _marks(marking, marking.items(), name, grading, outdated)
+        reviewed = {flag for flag, change in marking.in_force("flag", name).items() if change.value}
+    checks = tuple(mark.result for mark in marks.values())
+    result = Result(name, marking.assignment, checks, grading.flags, grading.notes)
+    run, enrolled, lost = marking.results.run(number), grading.enrolled or Enrolled(), Penalty()
+    if (late := run.late) and late.due and grading.submitted_at:
+        late_by = lateness(late, grading.submitted_at, extensions=enrolled.extensions)
+        lost = penalty(late, late_by, result.score, result.max_score)
+    return Marks(
+        result=result,
+        checks=marks,
+        people=grading.people,
+        submitted_at=grading.submitted_at,
+        penalty=lost,
+        open_flags=tuple(flag for flag in grading.flags if flag not in reviewed),
+        run=run,
+        group=enrolled.group,
+        files=grading.files,
+    )
 
 
 def marks_for_check(store: Store, assignment: str, check: str) -> dict[str, Mark]:
@@ -126,24 +138,28 @@ def _marks(
 ) -> dict[str, Mark]:
     results = marking.results.checks(name, only)
     changes = marking.in_force("mark", name, only)
-    marks = {}
-    for check in [only] if only else grading.checks:
-        mark = _mark(results[check], changes.get(check), items, grading)
-        marks[check] = replace(mark, stale=mark.stale or RUBRIC_CHANGED) if outdated else mark
-    return marks
+    return {
+        check: _mark(results[check], changes.get(check), items, grading, outdated)
+        for check in ([only] if only else grading.checks)
+    }
 
 
 def _mark(
-    automatic: CheckResult, change: Change | None, items: dict[str, Item], grading: Grading
+    automatic: CheckResult,
+    change: Change | None,
+    items: dict[str, Item],
+    grading: Grading,
+    outdated: bool,
 ) -> Mark:
-    stale = grading.stale.get(automatic.id, "")
+    behind = RUBRIC_CHANGED if outdated else ""
+    stale = grading.stale.get(automatic.id, behind)
     shown = version(change, grading.files)
     if change is None or (decision := change.value) is None:
         return Mark(automatic, automatic, shown, stale)
     result = automatic
     if (score := worth(decision, items, automatic)) is not None:
         result = replace(automatic, score=score, status=status_of(score, automatic.max_score))
-        stale = WORK_CHANGED if decision.files != grading.files else ""
+        stale = WORK_CHANGED if decision.files != grading.files else behind
     applied = tuple(item for key, item in items.items() if key in decision.items)
     by_hand = score is not None
     return Mark(result, automatic, shown, stale, decision, by_hand, applied, change.who, change.at)

@@ -18,14 +18,15 @@ LOCK_WAIT_SECONDS = 120
 class Store:
     """A connection, for one thread. Any number may be open on one file at once."""
 
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
-        self.path = folder / FILE_NAME
-        if create:
+    def __init__(self, folder: Path | None, *, create: bool = False) -> None:
+        """Without a folder, it lasts only until it is closed."""
+        self.path = folder / FILE_NAME if folder else Path(":memory:")
+        if folder and create:
             # It holds hidden cases and everyone's work. SQLite's side files copy this mode.
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with suppress(FileExistsError):
                 self.path.touch(mode=0o600, exist_ok=False)
-        elif not self.path.exists():
+        elif folder and not self.path.exists():
             raise UsageError(f"{folder} holds no results. Run `fairmark grade PATH` first.")
         try:
             self._connection = sqlite3.connect(

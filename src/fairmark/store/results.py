@@ -3,16 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from fairmark.checks.evidence import Attempt
 from fairmark.errors import UsageError, suggestion
 from fairmark.intake.submission import Submission, digest
 from fairmark.marks.result import CheckResult, Result
 from fairmark.store.database import Store
 from fairmark.store.records import Enrolled, Grading, Run, pack, unpack
 
-Changed = tuple[CheckResult | None, CheckResult | None]  # before and after
+_unpack_check = lru_cache(maxsize=128)(unpack)  # most of a class has the same few results
 
 
 class Results:
@@ -56,7 +55,7 @@ class Results:
         raise UsageError(f'{self.assignment} has no results for "{name}". {hint}')
 
     def checks(self, name: str, only: str | None = None) -> dict[str, CheckResult]:
-        return {check: unpack(record) for check, record in self._packed(name, only).items()}
+        return {check: _unpack_check(record) for check, record in self._packed(name, only).items()}
 
     def history(self, name: str) -> list[tuple[int, Result]]:
         """A submission's result after each run that graded it, oldest first."""
@@ -91,13 +90,12 @@ class Results:
             file: self.store.value(query, key) for file, key in self._file_digests(name).items()
         }
 
-    def attempts(self, name: str) -> dict[str, Attempt]:
+    def packed_attempts(self, name: str) -> bytes:
+        """Attempts by their fingerprints, or nothing."""
         query = "SELECT record FROM attempts WHERE assignment = ? AND submission = ?"
-        record = self.store.value(query, self.assignment, name)
-        return unpack(record) if record else {}
+        return self.store.value(query, self.assignment, name) or b""
 
-    def keep_attempts(self, name: str, attempts: Mapping[str, Attempt]) -> None:
-        record = pack(dict(attempts))
+    def keep_attempts(self, name: str, record: bytes) -> None:
         self.store.rows("REPLACE INTO attempts VALUES (?, ?, ?)", self.assignment, name, record)
 
     def save(
@@ -106,8 +104,8 @@ class Results:
         submission: Submission,
         result: Result,
         enrolled: Enrolled | None = None,
-    ) -> list[Changed]:
-        """Make `result` the current one, and give the checks that differ from an earlier one.
+    ) -> None:
+        """Make `result` the current one.
 
         A check that could not be graded this time keeps the result it had, marked stale.
         """
@@ -146,10 +144,6 @@ class Results:
                     )
                 if name in after:
                     self.store.insert("checks", *subject, name, number, None, after[name])
-        if not before:
-            return []
-        new = {check.id: check for check in result.checks}
-        return [(unpack(before[c]) if c in before else None, new.get(c)) for c in differing]
 
     def _packed(self, name: str, only: str | None = None) -> dict[str, bytes]:
         return dict(

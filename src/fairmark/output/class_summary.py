@@ -1,0 +1,69 @@
+"""What `grade` prints for a class: JSON lines or tables, and then whatever needs a look."""
+
+import json
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from fairmark.cohort.jobs import Job
+from fairmark.cohort.session import Report, Session
+from fairmark.output.class_table import ClassTable
+from fairmark.output.lists import print_lists
+from fairmark.values.show import clipped, counted
+
+
+class ClassSummary:
+    def __init__(self, session: Session, as_json: bool) -> None:
+        self._session, self._as_json = session, as_json
+        self._tables: dict[str, ClassTable] = {}
+        self._order: deque[tuple[str, str]] = deque()
+        self._lines: dict[tuple[str, str], str] = {}  # that finished before their turn
+        self._errors: dict[str, list[str]] = {}
+        self._flags: list[str] = []
+        self._moves: list[str] = []
+        self.count = self._reused = 0
+
+    @property
+    def has_error(self) -> bool:
+        return bool(self._errors)
+
+    def in_order(self, jobs: Iterable[Job]) -> Iterator[Job]:
+        """Pass the jobs on. Their JSON lines are printed in this order."""
+        for job in jobs:
+            if self._as_json:
+                self._order.append((job.assignment, job.submission.name))
+            yield job
+
+    def add(self, report: Report) -> None:
+        result, name = report.result, report.result.assignment
+        self.count += 1
+        self._reused += not (report.reran or report.errors)
+        self._moves += [report.move] * bool(report.move)
+        for check in report.errors:
+            cause = clipped(check.staff_feedback.partition("\n")[0])
+            self._errors.setdefault(f"{name} {check.id}: {cause}", []).append(result.submission)
+        if self._as_json:
+            self._lines[name, result.submission] = json.dumps(report.as_json())
+            while self._order and self._order[0] in self._lines:
+                print(self._lines.pop(self._order.popleft()), flush=True)
+        else:
+            title = self._session.assignment(name).rubric.title or name
+            self._tables.setdefault(name, ClassTable(title)).add(result, report.score)
+            self._flags += [f"{result.submission}: {flag}" for flag in result.flags]
+
+    def show(self, lists: Mapping[str, Sequence[str]], system: str, seconds: float) -> None:
+        for name in sorted(self._tables):
+            self._tables[name].show()
+        errors = [
+            f"{cause} ({', '.join(who) if len(who) < 4 else counted(len(who), 'submission')})"
+            for cause, who in self._errors.items()
+        ]
+        ours = {"Marks that moved": sorted(self._moves), "Flags": sorted(self._flags)}
+        source = f" from {system}" * bool(system)
+        reused = f" ({self._reused:,} ran nothing again)" * bool(self._reused)
+        closing = f"Graded {counted(self.count, 'submission')}{source} in {seconds:.1f} s{reused}."
+        if self._session.is_partial:
+            closing += " Only some checks were run, so the stored marks are as they were."
+        else:
+            names = " or ".join(self._session.assignments)
+            closing += f" Next: `fairmark desk` to mark by hand, or `fairmark export {names}`."
+        print_lists({**ours, **lists, "Errors, which are never zeros": errors}, closing)
