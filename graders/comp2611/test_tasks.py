@@ -18,14 +18,14 @@ RETURNS = {
 }
 
 # Stops an endless loop at once, and with its cause, where the time limit would take seconds.
-LIMIT_PASSES = """
+LIMITED_EVALUATE = """
 def limited(evaluate, passes):
     def counted(*args, **keywords):
         if next(passes, None) is None:
             raise RuntimeError("prune_tree has called evaluate 50 times, and has not stopped")
         return evaluate(*args, **keywords)
     return counted
-prune_tree.__globals__["evaluate"] = limited(evaluate, iter(range(50)))
+limited(evaluate, iter(range(50)))
 """
 
 DEVIATION_OF_LEAF = """
@@ -78,8 +78,10 @@ def assert_tree(got, expected, table):
 def assert_number(got, expected, name, when):
     try:
         assert_same(got[name], expected[name], within=1e-6)
-    except AssertionError:
-        pytest.fail(f"{when}, {name} is {got[name]!r:.80}; expected {expected[name]:.7g}.")
+    except AssertionError as mismatch:
+        shown = f"{got[name]:.7g}" if isinstance(got[name], float) else f"{got[name]!r:.80}"
+        mismatch.args = (f"{when}, {name} is {shown}; expected {expected[name]:.7g}.",)
+        raise
 
 
 def tennis(side, function, data):
@@ -192,7 +194,7 @@ def test_restaurant_error(student, reference, data):
 
 
 def pruned(side, data):
-    run(side, LIMIT_PASSES)
+    side.evaluate = run(side, LIMITED_EVALUATE)
     return call(side, "prune_tree", learned(side, data), side.RestaurantDataSet(data.prune.rows))
 
 

@@ -4,3 +4,4 @@ edits:
   - old: == final_error
     new: <= final_error
 marks: {3c/size: 0, 3c/ends: 0}
+diagnosis: You stop at an error that is no worse. The brief asks for exactly the same error.

@@ -6,3 +6,4 @@ edits:
               p_value
     new: p_value
 marks: {4b: 0}
+diagnosis: The counts of earlier passes are still in the tree. Call clear_counts between passes.

@@ -4,3 +4,4 @@ edits:
   - old: stats.chi2.sf(
     new: stats.chi2.cdf(
 marks: {4d: 0}
+diagnosis: This is the lower tail. The p-value is 1 - cdf, which is stats.chi2.sf.

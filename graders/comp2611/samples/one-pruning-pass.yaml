@@ -7,3 +7,4 @@ edits:
               p_value, delta, error_rate = evaluate(tree, testSet)
     new: pass
 marks: {4b: 0}
+diagnosis: Your tree has had one pass of pruning, and needs more.

@@ -4,3 +4,4 @@ edits:
   - old: (value.neg - expected_neg)
     new: (value.pos - expected_neg)
 marks: {4c: 0}
+diagnosis: Your term for the negatives uses value.pos.

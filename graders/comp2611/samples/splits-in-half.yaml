@@ -4,3 +4,4 @@ edits:
   - old: test_split=0.2
     new: test_split=0.5
 marks: {2: 0}
+diagnosis: You hold out half of the rows, where the brief asks for 20%.

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from fairmark.checks.settings import Points, Settings
+from fairmark.checks.settings import Number, Points, Settings
 from fairmark.course import read_folder
-from fairmark.errors import suggestion
+from fairmark.errors import StaffFault, UsageError, suggestion
 from fairmark.intake.submission import Person, Submission
 from fairmark.marks.result import Result, rounded
 from fairmark.rubric.assignment import Assignment
@@ -29,6 +29,20 @@ class SampleSettings(Settings):
     marks: dict[str, Points] = Field(
         {}, description="By check or question. What is not listed earns all its automatic marks."
     )
+    diagnosis: str = Field("", description="Shown to a student whose values are this sample's.")
+    credit: Number = Field(
+        Fraction(0), description="The share of the lost marks that such a student keeps, like 50%."
+    )
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> "SampleSettings":
+        if not 0 <= self.credit < 1:
+            raise ValueError("credit is a share of the lost marks, below 1: write 0.5 or 50%")
+        if self.credit and not self.diagnosis:
+            raise ValueError("credit needs a diagnosis, which tells the student what it is for")
+        if self.diagnosis and not self.marks:
+            raise ValueError("a diagnosis applies to the checks under `marks`. List them")
+        return self
 
 
 @dataclass(frozen=True)
@@ -39,9 +53,31 @@ class Sample:
 
 
 def load_samples(assignment: Assignment) -> list[Sample]:
-    return [
-        _load(assignment, path) for path in sorted(assignment.graders_folder.glob("samples/*.yaml"))
-    ]
+    """Raises UsageError, with the problems of every sample."""
+    samples, problems = _load_all(assignment)
+    if problems:
+        raise UsageError("\n".join(problems.values()))
+    return samples
+
+
+def diagnosed_samples(assignment: Assignment) -> list[Sample]:
+    """For grading, which goes on without a broken sample unless marks may depend on it."""
+    samples, problems = _load_all(assignment)
+    for path, problem in problems.items():
+        if "credit:" in decode(path.read_bytes()):
+            raise StaffFault(problem)
+    return [sample for sample in samples if sample.settings.diagnosis]
+
+
+def _load_all(assignment: Assignment) -> tuple[list[Sample], dict[Path, str]]:
+    samples, problems = [], {}
+    for path in sorted(assignment.graders_folder.glob("samples/[!.]*")):
+        try:
+            if path.suffix.lower() in (".yaml", ".yml"):
+                samples.append(_load(assignment, path))
+        except UsageError as problem:
+            problems[path] = str(problem)
+    return samples, problems
 
 
 def _load(assignment: Assignment, path: Path) -> Sample:
