@@ -187,6 +187,7 @@ def main():
     options = parser.parse_args()
     # Everyone gets one BLAS thread for each job, or the peers' threads would fight over the cores.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or some would compile on every start
     if {"single", "heavy", "light"} & set(options.rows):
         peers.install()
     print(f"Python {platform.python_version()}, {platform.machine()}, {options.jobs} cores")

@@ -1,5 +1,6 @@
 import csv
 import io
+import random
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
@@ -125,6 +126,28 @@ def test_a_row_that_was_cut_short_is_filled_in_the_right_column(tmp_path):
     sheet = "Student,ID,Section,Quiz (7),Trees (8)\nAl,1,A{}\nBo,2,A,,\n"
     result = filled(tmp_path, sheet.format(""), [total(4, "Al")])
     assert result.content == sheet.format(",,4").encode()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_sheet_keeps_its_other_cells(tmp_path, seed):
+    chance = random.Random(seed)
+    style = {
+        "delimiter": chance.choice(",;\t"),
+        "lineterminator": chance.choice(["\n", "\r\n"]),
+        "quoting": chance.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    }
+    encoding, others = chance.choice(["utf-8", "utf-8-sig", "utf-16"]), chance.randrange(4)
+    notes = [["".join(chance.choices('aé ,;|"\n', k=6)) for _ in range(others)] for _ in range(5)]
+
+    def sheet(marks):
+        text = io.StringIO()
+        writer = csv.writer(text, **style)
+        writer.writerow(["Username", *["Notes"] * others, "Trees [Total Pts: 20] |1"])
+        writer.writerows([f"user{n}", *notes[n], marks[n]] for n in range(5))
+        return text.getvalue().encode(encoding)
+
+    totals = [total(n + 1, f"user{n}") for n in (0, 2, 4)]
+    assert filled(tmp_path, sheet([9] * 5), totals).content == sheet([1, 9, 3, 9, 5])
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "a;=1"])

@@ -120,7 +120,7 @@ def _with_cells(sheet: Roster, column: int, cells: Mapping[int, str]) -> bytes:
     text = content.decode(encoding)
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text)), len(text)]
     heading = text[starts[sheet.header.line - 1] : starts[sheet.header.line]]
-    separator = max(SEPARATORS, key=lambda s: len(next(csv.reader([heading], delimiter=s))))
+    separator = _separator(heading, sheet.header.cells)
     cell = re.compile(rf' *"(?:[^"]|"")*"|[^{separator}\r\n]*')
     pieces, copied = [], 0
     for line, new in sorted(cells.items()):
@@ -135,3 +135,16 @@ def _with_cells(sheet: Roster, column: int, cells: Mapping[int, str]) -> bytes:
         pieces += [text[copied:start], separator * short, quote, new, quote]
         copied = start + len(old)
     return "".join([*pieces, text[copied:]]).encode(encoding)
+
+
+def _separator(line: str, cells: list[str]) -> str:
+    """The one that cuts `line` into these cells. The line's other letters may be misdecoded."""
+
+    def letters(cell: str) -> list[str]:
+        return re.findall("[A-Za-z]", cell)
+
+    def agreeing(separator: str) -> int:
+        cut = next(csv.reader([line], delimiter=separator))
+        return sum(letters(a) == letters(b) for a, b in zip(cut, cells, strict=False))
+
+    return max(SEPARATORS, key=agreeing)
