@@ -1,0 +1,1 @@
+"""What leaves the course folder: the students' handout and the Gradescope bundle."""
