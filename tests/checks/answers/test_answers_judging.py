@@ -201,8 +201,8 @@ def test_a_known_mistake_is_named():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"kind": "number", "within": "100%"}, "below 100%"),
-        ({"kind": "number", "within": float("inf")}, "tolerance"),
+        ({"kind": "number", "within": "100%"}, "almost any"),
+        ({"kind": "number", "within": float("inf")}, "expected a number"),
         ({"kind": "number", "within": -1}, "tolerance"),
         ({"kind": "name", "within": 1}, "for the kind number"),
         ({"kind": "number", "is": 1, "computed": "f()"}, "only one"),

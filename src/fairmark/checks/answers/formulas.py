@@ -6,32 +6,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, FiniteFloat, model_validator
 
 from fairmark.checks.answers.notation import respell
 from fairmark.checks.answers.parser import INDICES, Parser, Point
-from fairmark.checks.answers.written import Unclear
+from fairmark.checks.answers.symbol import Symbol
+from fairmark.checks.answers.written import MAX_LENGTH, Unclear
 
-MAX_LENGTH = 500
 POINTS = 24
 _INDEX = re.compile(r"(?<=_)i(?=[a-z]?\b)")
-
-
-class Symbol(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    between: tuple[FiniteFloat, FiniteFloat] = (0.5, 2)
-    values: tuple[FiniteFloat, ...] = ()
-    also: tuple[str, ...] = ()
-
-    @model_validator(mode="after")
-    def _varies(self) -> "Symbol":
-        if self.between[0] >= self.between[1]:
-            raise ValueError("`between` takes a lower and then a higher number")
-        return self
-
-    def draw(self, source: random.Random) -> float:
-        return source.choice(self.values) if self.values else source.uniform(*self.between)
 
 
 def same_formula(written: str, expected: str, symbols: Mapping[str, Symbol]) -> bool:

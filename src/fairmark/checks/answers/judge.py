@@ -52,9 +52,8 @@ def flaw(question: Question, alternatives: Sequence[Written]) -> str:
         if not cells or not all(cell.is_right for cell in cells):
             reason = next((cell.doubt for cell in cells if cell.doubt), "it is blank or NaN")
             return f"{quoted(expected)} is no {question.kind}: {reason}"
-    if question.kind == "choice" and all(
-        judge(question, option, alternatives).credit == 1 for option in question.options
-    ):
+    verdicts = (judge(question, option, alternatives) for option in question.options)
+    if question.kind == "choice" and alternatives and all(v.credit == 1 for v in verdicts):
         return "every option is right, so the answer can't be wrong"
     return ""
 

@@ -3,8 +3,7 @@
 import math
 import re
 
-from fairmark.checks.answers.formulas import MAX_LENGTH, constant
-from fairmark.checks.answers.written import Unclear, Written, as_text, quoted
+from fairmark.checks.answers.written import MAX_LENGTH, Unclear, Written, as_text, quoted
 
 _PREAMBLE = re.compile(r"^(?:.*[=≈]|~|about|approx(?:imately|\.)?|roughly)\s*", re.IGNORECASE)
 _PERCENT = re.compile(r"\s*(?:\\?%|per ?cent)$", re.IGNORECASE)
@@ -38,6 +37,8 @@ def _value(text: str) -> float:
     # These look like a range or a remark, and would be worked out as arithmetic.
     if re.fullmatch(r"[\d.]+ ?- ?[\d.]+|[-\d.]+ \([^()]*\)", text) or re.search(r"\+/?-", text):
         raise Unclear
+    from fairmark.checks.answers.formulas import constant
+
     value = constant(re.sub(r"(?<=[\d)]) ?[xX] ?(?=[\d(])", "*", text))
     if not math.isfinite(value):
         raise Unclear

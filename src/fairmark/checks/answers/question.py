@@ -1,15 +1,17 @@
 """What the rubric says about one answer, and whether one cell of it is right."""
 
-import math
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from fairmark.checks.answers.formulas import Symbol, same_formula
 from fairmark.checks.answers.numbers import as_number, readings
+from fairmark.checks.answers.symbol import Symbol
 from fairmark.checks.answers.words import members, name_of, option_of
 from fairmark.checks.answers.written import Unclear, Written, as_text, quoted
+from fairmark.checks.own import Stated
+from fairmark.checks.settings import Code, OneOrMore, Settings, Within
+from fairmark.values.compare import Tolerance, difference
 
 THREE_FIGURES = 0.005  # the most that rounding to three significant figures can change
 _SETTINGS = {
@@ -21,26 +23,33 @@ _SETTINGS = {
 }
 
 
-class Question(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+class Question(Settings):
+    kind: Literal["number", "choice", "set", "name", "formula"] = Field(
+        description="How the answer, or each cell of it, is read."
+    )
+    stated: Any = Field(None, alias="is", description="The right answer. Default: the reference's.")
+    any_of: list[Any] = Field([], min_length=1, description="Several answers that are each right.")
+    computed: OneOrMore[Code] = Field([], description="Reference code that gives a right answer.")
+    using: dict[str, Stated] = Field(
+        {}, description="Names in `computed` for the student's own earlier answers."
+    )
+    mistakes: dict[str, Any] = Field({}, description="Advice, and the wrong answer that gets it.")
+    within: Within | None = Field(None, description="The tolerance: 0.01 absolute, 2% relative.")
+    proportion: bool = Field(False, description="Whether a number above 1 is a percentage.")
+    options: dict[str, list[str]] = Field({}, description="What may be chosen, and its spellings.")
+    ignore: list[str] = Field([], description="Words that make no difference to a name.")
+    symbols: dict[str, Symbol] = Field({}, description="What a formula may use.")
+    credit: Literal["cells", "rows", "all"] = Field(
+        "cells", description="The parts of a table that are all or nothing."
+    )
+    any_order: bool = Field(False, description="Whether a list's items may come in any order.")
 
-    kind: Literal["number", "choice", "set", "name", "formula"]
-    stated: Any = Field(None, alias="is")
-    any_of: list[Any] = Field([], min_length=1)
-    computed: list[str] = Field([], min_length=1)
-    mistakes: dict[str, Any] = {}
-    within: str = ""
-    proportion: bool = False
-    options: dict[str, list[str]] = {}
-    ignore: list[str] = []
-    symbols: dict[str, Symbol] = {}
-    credit: Literal["cells", "rows", "all"] = "cells"
-    any_order: bool = False
-
-    @field_validator("computed", mode="before")
+    @field_validator("using", mode="before")
     @classmethod
-    def _one_or_many(cls, value: object) -> object:
-        return [value] if isinstance(value, str) else value
+    def _numbers_by_default(cls, value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        return {name: {"answer": to} if isinstance(to, str) else to for name, to in value.items()}
 
     @field_validator("options", mode="before")
     @classmethod
@@ -50,17 +59,6 @@ class Question(BaseModel):
             return options
         return {as_written(option): as_written(others) for option, others in options.items()}
 
-    @field_validator("within")
-    @classmethod
-    def _can_fail(cls, within: str) -> str:
-        try:
-            size = as_number(within)
-        except (Unclear, AssertionError):
-            size = math.nan
-        if not 0 <= size < (1 if within.endswith("%") else math.inf):
-            raise ValueError("write a tolerance such as 0.01, or a percentage below 100%")
-        return within
-
     @model_validator(mode="after")
     def _fits_together(self) -> "Question":
         if sum([self.stated is not None, bool(self.any_of), bool(self.computed)]) > 1:
@@ -68,6 +66,8 @@ class Question(BaseModel):
         for setting, kinds in _SETTINGS.items():
             if setting in self.model_fields_set and self.kind not in kinds:
                 raise ValueError(f"`{setting}` is for the kind {' or '.join(kinds)}")
+        if self.using and not self.computed:
+            raise ValueError("`using` gives names to `computed`, so it needs that too")
         if self.kind == "choice" and len(self.options) < 2:
             raise ValueError("a choice needs two or more `options`")
         return self
@@ -95,6 +95,8 @@ class Question(BaseModel):
         if self.kind == "choice":
             return option_of(mine, self.options) == option_of(theirs, self.options)
         if self.kind == "formula":
+            from fairmark.checks.answers.formulas import same_formula
+
             return same_formula(mine, theirs, self.symbols)
         if name_of(mine, self.ignore) != name_of(theirs, self.ignore):
             raise Unclear(f"{quoted(mine)} is not a name that the rubric knows")
@@ -104,13 +106,9 @@ class Question(BaseModel):
         wanted = as_number(expected)
         if self.proportion and value > 1:
             value /= 100
-        if self.within:
-            slack = as_number(self.within) * (abs(wanted) if self.within.endswith("%") else 1)
-        else:
-            slack = 0 if as_text(expected).lstrip("-").isdigit() else THREE_FIGURES * abs(wanted)
-        # The last term keeps the boundary inclusive, in spite of binary fractions.
-        noise = 1e-14 * abs(wanted) if wanted else 1e-12
-        return value == wanted or abs(value - wanted) <= slack + noise < math.inf
+        is_whole = as_text(expected).lstrip("-").isdigit()
+        tolerance = self.within or Tolerance(relative=0 if is_whole else THREE_FIGURES)
+        return not difference(value, wanted, tolerance)
 
 
 def as_written(value: Any) -> Written:

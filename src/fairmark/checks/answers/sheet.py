@@ -1,6 +1,8 @@
 """A student's answers, for graders written in Python."""
 
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache
 
 from fairmark.checks.answers.numbers import as_number
 from fairmark.checks.answers.reader import read_entries
@@ -36,7 +38,7 @@ class Answers:
     def value(self, key: object) -> "str | list[Written] | dict[str, Written]":
         if key not in self:
             raise Blank(f"{FILE_NAME} has no answer for {key}.")
-        return given(self.entry(key))
+        return given(deepcopy(self.entry(key)))
 
     def text(self, key: object) -> str:
         return as_text(self.value(key))
@@ -63,6 +65,7 @@ def _values(value: list[Written] | dict[str, Written]) -> list[Written]:
     return list(value.values()) if isinstance(value, dict) else value
 
 
+@lru_cache(maxsize=4)  # every case of every check asks for the same file
 def read_answers(content: bytes) -> Answers:
     """Never fails: whatever is wrong is reported by the answers that it affects."""
     if len(content) > MAX_BYTES:

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from fairmark.errors import Unjudged
+
 
 class Blank(AssertionError):
     """No answer was given, which earns nothing."""
 
 
-class Unclear(Exception):
+class Unclear(Unjudged):
     """An answer that only a person can judge."""
 
 
@@ -22,6 +24,7 @@ class Unreadable:
 
 Written: TypeAlias = "str | Unreadable | list[Written] | dict[str, Written]"
 
+MAX_LENGTH = 500  # of a number or a formula
 _PLACEHOLDER = re.compile(r"[\s?_.~-]*|null|todo|tbd", re.IGNORECASE)
 
 

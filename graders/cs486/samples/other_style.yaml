@@ -1,0 +1,1 @@
+about: Right, with lists, random ties, shuffled folds, percentages and work done at import.

@@ -1,0 +1,1 @@
+about: Right, with decimal commas, other words, tabs and the prior included.
