@@ -125,6 +125,7 @@ def test_rows_keep_their_lines_and_names_stay_whole():
         (4, ["Two\nlines", "18"]),
         (6, ["Turing, Alan", "19"]),
     ]
+    assert read_rows(b'id,notes\n1,"a;b\n""c"";d\ne;f"', "marks.csv")[1].cells[0] == "1"
     assert read_rows(b"Ada Lovelace\nAlan Turing", "names.txt")[0].cells == ["Ada Lovelace"]
 
 

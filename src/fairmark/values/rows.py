@@ -50,8 +50,14 @@ def _separator(text: str) -> str:
     sample = text[:100_000]  # below the csv module's limit for one cell
 
     def agreeing_rows(separator: str) -> int:
-        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
-        widths = Counter(len(cells) for cells in islice(reader, SAMPLE_ROWS) if len(cells) > 1)
+        reader = csv.reader(
+            io.StringIO(sample), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        widths = Counter[int]()
+        try:
+            widths.update(len(cells) for cells in islice(reader, SAMPLE_ROWS) if len(cells) > 1)
+        except csv.Error:  # its quotation marks do not fit, or the sample ends inside a pair
+            return max(widths.values(), default=0) // 2
         return max(widths.values(), default=0)
 
     best = max(SEPARATORS, key=agreeing_rows)
