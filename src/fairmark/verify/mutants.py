@@ -4,7 +4,10 @@ import ast
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import accumulate
+
+from fairmark.verify.solution import functions, lines_of
 
 _OPERATORS: dict[type[ast.AST], tuple[str, ...]] = {
     ast.Add: ("-",),
@@ -39,6 +42,9 @@ _COSMETIC = {"alpha", "capsize", "dpi", "figsize", "fontsize", "linewidth", "mar
 _SMALLEST = 1e-5  # a number below it is a tolerance, for which any similar value does as well
 _OPERATOR_TEXT = re.compile(rb"#.*|(is\s+not|not\s+in|[a-z]+|[-+*/%&<>!=]+)")
 
+# Comments are passed over, and so are digits in names, keys and phrases.
+_ANSWER_NUMBER = re.compile(r"#.*|(?<=[:,\[-] |.\[)(-?\d+\.?\d*(?:e[-+]?\d+)?)(?= *(?:[,\]}#]|$))")
+
 _Edit = tuple[int, int, str]  # from, to (in bytes), and what goes there
 
 
@@ -46,7 +52,7 @@ _Edit = tuple[int, int, str]  # from, to (in bytes), and what goes there
 class Mutant:
     file: str
     line: int
-    function: ast.FunctionDef | None  # the top-level function or the method that holds it
+    function: str  # the function or the method that holds it, if any
     before: str
     after: str  # also the name by which staff mark it as equivalent
     source: bytes
@@ -55,8 +61,9 @@ class Mutant:
 def mutants(file: str, text: str, lines: Container[int]) -> list[Mutant]:
     """Every change to the given lines, in order."""
     editor = _Editor(text.encode())
+    spans = {name: lines_of(function) for name, function in functions(text).items()}
     found = []
-    for function, node in _nodes(ast.parse(text), None):
+    for node in _nodes(ast.parse(text)):
         for start, end, new in editor.edits(node):
             line = editor.source.count(b"\n", 0, start) + 1
             source = editor.source[:start] + new.encode() + editor.source[end:]
@@ -65,28 +72,33 @@ def mutants(file: str, text: str, lines: Container[int]) -> list[Mutant]:
             )
             if line in lines:
                 after = f"# {before}" if new == "pass" else after
+                function = next((name for name, span in spans.items() if line in span), "")
                 found.append((start, Mutant(file, line, function, before, after, source)))
     return [mutant for _, mutant in sorted(found, key=lambda pair: pair[0])]
 
 
-def poisoned(text: str, function: ast.FunctionDef) -> bytes:
-    """The source with a function that raises, which fails just the checks that depend on it."""
-    editor = _Editor(text.encode())
-    start, end = editor.span(function.body[0])[0], editor.span(function)[1]
-    return editor.source[:start] + b"raise NotImplementedError" + editor.source[end:]
+def answer_mutants(file: str, text: str, lines: Container[int]) -> list[Mutant]:
+    """For each line of short answers, the same line with its numbers doubled."""
+    written, found = text.split("\n"), []
+    for index, before in enumerate(written):
+        after = _ANSWER_NUMBER.sub(_doubled, before)
+        if index + 1 in lines and after != before:
+            source = "\n".join([*written[:index], after, *written[index + 1 :]]).encode()
+            found.append(Mutant(file, index + 1, "", before.strip(), after.strip(), source))
+    return found
 
 
-def _nodes(
-    node: ast.AST, function: ast.FunctionDef | None
-) -> Iterator[tuple[ast.FunctionDef | None, ast.AST]]:
-    if isinstance(node, ast.FunctionDef):
-        function = function or node
-    yield function, node
+def _doubled(found: re.Match[str]) -> str:
+    return f"{float(found[1]) * 2:g}" if found[1] and float(found[1]) else found[0]
+
+
+def _nodes(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
     for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             is_hint = field in ("annotation", "returns", "decorator_list")
             if isinstance(child, ast.AST) and not is_hint and not _is_beside_the_point(child):
-                yield from _nodes(child, function)
+                yield from _nodes(child)
 
 
 def _is_beside_the_point(node: ast.AST) -> bool:
@@ -113,6 +125,8 @@ class _Editor:
 
     def edits(self, node: ast.AST) -> Iterator[_Edit]:
         match node:
+            case ast.FunctionDef():
+                yield from self._confusions(node)
             case ast.BinOp(left, op, right) | ast.BoolOp(op, [left, right, *_]):
                 yield from self._operator(left, op, right)
             case ast.Compare(left, ops, rights):
@@ -135,6 +149,14 @@ class _Editor:
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name) as called) if name in _CALLS:
                 end = self.span(called)[1]
                 yield end - len(name), end, _CALLS[name]
+
+    def _confusions(self, function: ast.FunctionDef) -> Iterator[_Edit]:
+        """One parameter in the place of another with a like name, as trainSet for testSet."""
+        names = {parameter.arg for parameter in function.args.args}
+        for node in _nodes(function):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id in names:
+                for other in get_close_matches(node.id, names - {node.id}, n=1, cutoff=0.5):
+                    yield *self.span(node), other
 
     def _operator(
         self, left: ast.expr, op: ast.AST, right: ast.expr, suffix: str = ""

@@ -1,0 +1,137 @@
+"""Ways to earn marks without doing the work."""
+
+import ast
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from fairmark.checks.evidence import AS_SUBMITTED
+from fairmark.checks.metrics import METRICS
+from fairmark.checks.remote import CodeFailed, Remote
+from fairmark.checks.verbs.measure import Measure
+from fairmark.grading.bench import Slot
+from fairmark.sandbox.inside import memoriser
+from fairmark.sandbox.process import Stopped
+from fairmark.verify import solution
+from fairmark.verify.findings import Finding
+from fairmark.verify.rig import Rig, progress
+
+
+def _returning(value: str, function: ast.FunctionDef) -> str:
+    return "" if function.name.startswith("__") else f"return {value}"
+
+
+def _returning_input(function: ast.FunctionDef) -> str:
+    inputs = [a.arg for a in (*function.args.posonlyargs, *function.args.args) if a.arg != "self"]
+    return _returning(inputs[0] if inputs else "None", function)
+
+
+_BODIES: dict[str, Callable[[ast.FunctionDef], str]] = {
+    **{f"always returns {value}": partial(_returning, value) for value in ("0", "1", "[]")},
+    "returns its input": _returning_input,
+}
+
+
+def cheats(rig: Rig) -> Iterator[Finding]:
+    if not (ids := rig.depending_on(None)):
+        yield Finding("ok", "No check depends on the students' code.")
+        return
+    sources = solution.sources(rig.assignment)
+    for habit, body in progress("cheats", list(_BODIES.items())):
+        files = {name: solution.with_bodies(text, body) for name, text in sources.items()}
+        yield from _earnings(rig, habit, files, ids, "Add a case whose right answer is different.")
+    yield from _earnings(
+        rig,
+        "has memorised the public answers",
+        _memoriser(rig, sources, ids),
+        [check_id for check_id in ids if check_id not in rig.settings.fixed_answers],
+        "Add a case on hidden data. If the question is about these very inputs, list the check "
+        f"under `fixed_answers` in {rig.document.label}.",
+    )
+    for check_id in ids:
+        yield from _majority(rig, check_id)
+    tried = "Constants, the input, memorised answers and the majority class"
+    yield Finding("ok", f"{tried} pass none of {len(ids)} checks of code.")
+
+
+def _earnings(
+    rig: Rig, habit: str, files: Mapping[str, bytes], ids: list[str], remedy: str
+) -> Iterator[Finding]:
+    for check_id, result in rig.marks(rig.changed(habit, files), ids).items():
+        check, place = rig.rubric.checks[check_id], rig.place(check_id)
+        if isinstance(check, Measure) and result.score:
+            text = f'Code that {habit} reaches a band of "{check_id}".'
+            advice = "Raise the bands, measure on hidden data, or give the check `needs`."
+            yield Finding("fault", text, place, result.staff_feedback, advice)
+        elif result.status == "passed":
+            yield Finding("fault", f'Code that {habit} passes "{check_id}".', place, remedy=remedy)
+        elif result.status == "error":
+            text = f'Code that {habit} causes an error in "{check_id}".'
+            advice = "Make the check fail such work."
+            yield Finding("fault", text, place, result.staff_feedback, advice)
+
+
+def _memoriser(rig: Rig, sources: Mapping[str, str], ids: list[str]) -> dict[str, bytes]:
+    """Code that knows the reference's answer to every call in a public case, and nothing more."""
+    names = [name for text in sources.values() for name in solution.to_write(text)]
+    answers: dict[str, bytes] = {}
+
+    def start(slot: Slot, student: Remote) -> None:
+        student.queue(memoriser.record, [name for name in names if "." not in name])
+
+    def collect(slot: Slot, student: Remote) -> None:
+        with suppress(Stopped, CodeFailed):
+            answers.update(student.call(memoriser.recorded))
+
+    with rig.tapped("public", start, collect) as bench, rig.marker(rig.reference, {}, bench) as run:
+        for check_id in ids:
+            run.attempts(check_id, AS_SUBMITTED)
+    files = {}
+    for name, text in sources.items():
+        replays = [
+            f"{function} = memoriser.replaying({function}, ANSWERS)"
+            for function in solution.to_write(text)
+            if "." not in function
+        ]
+        ending = [f"\nfrom {memoriser.__package__} import memoriser", f"ANSWERS = {answers!a}"]
+        files[name] = solution.with_bodies(text, solution.unfinished)
+        files[name] += "\n".join([*ending, *replays]).encode()
+    return files
+
+
+def guessed(rig: Rig, check_id: str) -> dict[str, Fraction]:
+    """The metric of each way to give one prediction for every row."""
+    check = rig.rubric.checks[check_id]
+    if not (isinstance(check, Measure) and check.measure.against):
+        return {}
+    name = check.measure.metric
+    metric = METRICS.get(name) or rig.assignment.staff_function(name)
+    with rig.reference_trial(check_id) as trial:
+        truth = trial.compute(check.measure.against)
+    guesses: dict[str, Callable[[], object]] = {
+        "the majority class": lambda: Counter(list(truth)).most_common(1)[0][0],
+        "the mean": lambda: sum(truth) / len(truth),
+    }
+    found = {}
+    for words, guess in guesses.items():
+        with suppress(Exception):  # not every guess suits every metric
+            if math.isfinite(value := metric([guess()] * len(truth), truth)):
+                found[words] = Fraction(value)
+    return found
+
+
+def _majority(rig: Rig, check_id: str) -> Iterator[Finding]:
+    check = rig.rubric.checks[check_id]
+    for guess, value in guessed(rig, check_id).items():
+        if isinstance(check, Measure) and check.measure.points_for(value):
+            yield Finding(
+                "fault",
+                f'Always predicting {guess} reaches a band of "{check_id}".',
+                rig.place(check_id, "measure", "at_least", "at_most"),
+                f"Its {check.measure.metric} is {float(value):.4g}.",
+                "Move the lowest band past that, or balance the hidden data.",
+            )
+            return

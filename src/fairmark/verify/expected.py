@@ -1,0 +1,86 @@
+"""Work whose marks are known in advance: right solutions, samples, and work that was not done."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from fairmark.grading.samples import Sample, surprises
+from fairmark.marks.result import Result, rounded
+from fairmark.values.show import counted
+from fairmark.verify.findings import Finding
+from fairmark.verify.rig import Rig, progress
+
+
+def reference(rig: Rig) -> Iterator[Finding]:
+    result = rig.graded(rig.reference)
+    for check_id, surprise in surprises(rig.assignment, {}, result).items():
+        yield Finding(
+            "fault",
+            f'The reference does not earn all of "{check_id}".',
+            rig.place(check_id),
+            surprise,
+            f"Correct the check, or the solution in reference/{rig.assignment.name}/.",
+        )
+    for flag in result.flags:
+        yield Finding("advice", f"The reference is flagged: {flag}")
+    points = sum((rig.rubric.checks[i].points for i in rig.automatic), Fraction(0))
+    yield Finding("ok", f"It earns all {rounded(points)} automatic marks.")
+
+
+def samples(rig: Rig) -> Iterator[Finding]:
+    for sample in progress("samples", rig.samples):
+        result = rig.graded(sample.submission)
+        yield from _wrong_marks(rig, sample, result)
+        yield from _wrong_diagnosis(rig, sample, result)
+    right = len(rig.right) - 1
+    wrong = len(rig.samples) - right
+    if rig.samples:
+        counts = f"{counted(right, 'other right solution')} and {counted(wrong, 'mistake')}"
+        yield Finding("ok", f"{counts} earn the marks that they declare.")
+    else:
+        folder = f"graders/{rig.assignment.name}/samples/"
+        remedy = f"Add a likely mistake, and another right solution, to {folder}."
+        yield Finding("advice", "There are no samples.", remedy=remedy)
+
+
+def _wrong_marks(rig: Rig, sample: Sample, result: Result) -> Iterator[Finding]:
+    marks, document = sample.settings.marks, sample.document
+    for key, surprise in surprises(rig.assignment, marks, result).items():
+        ids = rig.rubric.checks_in(key)
+        if all(check_id in rig.sound for check_id in ids if check_id in rig.automatic):
+            remedy = (
+                "Add a case that tells this work from right work, or correct the sample's `marks`."
+                if key in marks
+                else "Make the check accept this work, or list it under the sample's `marks`."
+            )
+            place = f"{document.label}:{document.line(('marks', key))}"
+            text = f'A sample gets the wrong mark for "{key}" ({place}).'
+            yield Finding("fault", text, rig.place(ids[0]), surprise, remedy)
+
+
+def _wrong_diagnosis(rig: Rig, sample: Sample, result: Result) -> Iterator[Finding]:
+    diagnosis, document = sample.settings.diagnosis, sample.document
+    if diagnosis and not any(diagnosis in check.feedback for check in result.checks):
+        others = {outcome.mistake for check in result.checks for outcome in check.outcomes} - {""}
+        yield Finding(
+            "fault",
+            "The sample is not given its own diagnosis.",
+            f"{document.label}:{document.line(('diagnosis',))}",
+            f"Its values are also those of: {', '.join(sorted(others))}." * bool(others),
+            "It must return wrong values of its own, not raise, in a check under its `marks`.",
+        )
+
+
+def unfinished_work(rig: Rig) -> Iterator[Finding]:
+    for blank in rig.blanks:
+        for check in rig.graded(blank).checks:
+            if check.id in rig.of_values and (check.score or check.status == "error"):
+                earns = f"earns {rounded(check.score)}" if check.score else "causes an error"
+                yield Finding(
+                    "fault",
+                    f'{blank.name.capitalize()} {earns} in "{check.id}".',
+                    rig.place(check.id),
+                    "" if check.score else check.staff_feedback,
+                    "Make every case need the student's own work, or fence more of the solution.",
+                )
+    names = " or ".join(blank.name for blank in rig.blanks)
+    yield Finding("ok", f"No marks go to {names}.")

@@ -1,0 +1,125 @@
+"""Breaking the reference a little at a time, to find mistakes that would cost nothing."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from fairmark.checks.answers import FILE_NAME
+from fairmark.checks.check import Check
+from fairmark.checks.settings import Limits
+from fairmark.marks.result import question_of
+from fairmark.values.show import counted
+from fairmark.values.text import decode
+from fairmark.verify import solution
+from fairmark.verify.findings import Finding
+from fairmark.verify.mutants import Mutant, answer_mutants, mutants
+from fairmark.verify.rig import Rig, progress
+
+MAX_MUTANTS = 200  # unless the run is thorough
+ELSEWHERE = "none"  # the question of a survivor that no check depends on
+
+
+def mutation(rig: Rig) -> Iterator[Finding]:
+    every = _every_mutant(rig)
+    yield from _stale_equivalents(rig, every)
+    chosen = [mutant for mutant in every if mutant.after not in rig.settings.equivalent]
+    equivalent = len(every) - len(chosen)
+    if not rig.thorough and len(chosen) > MAX_MUTANTS:
+        chosen = [chosen[i * len(chosen) // MAX_MUTANTS] for i in range(MAX_MUTANTS)]
+    if not (chosen and rig.of_values):
+        yield Finding("ok", "There is nothing to mutate.")
+        return
+    hunt, survivors = _Hunt(rig), []
+    tried: Counter[str] = Counter()
+    killed: Counter[str] = Counter()
+    for mutant in progress("mutants", chosen):
+        ids = rig.depending_on((mutant.file, mutant.function)) if mutant.function else None
+        killer = hunt.killer(mutant, rig.of_values if ids is None else ids)
+        questions = set(map(question_of, ids or [killer or ELSEWHERE]))
+        tried.update(questions)
+        killed.update(questions if killer else ())
+        survivors += [] if killer else [(mutant, ids or [])]
+    yield from (_survivor(rig, mutant, ids) for mutant, ids in survivors)
+    order = dict.fromkeys([*map(question_of, rig.rubric.checks), ELSEWHERE])
+    table = "\n".join(
+        f"question {q}: {killed[q]} of {tried[q]} ({_percent(Fraction(killed[q], tried[q]))})"
+        for q in order
+        if tried[q]
+    )
+    rate = 1 - Fraction(len(survivors), len(chosen))
+    text = f"{len(chosen) - len(survivors)} of {counted(len(chosen), 'mutant')} lose a mark"
+    text += f" ({_percent(rate)})" + f", with {equivalent} equivalent set aside" * bool(equivalent)
+    if rate >= rig.settings.min_kill_rate:
+        yield Finding("ok", f"{text}.", evidence=table)
+    else:
+        place = f"{rig.document.label}:{rig.document.line(('min_kill_rate',))}"
+        text += f"; the minimum is {_percent(rig.settings.min_kill_rate)}."
+        yield Finding("fault", text, place, table, "Deal with the survivors above.")
+
+
+def _percent(rate: Fraction) -> str:
+    return f"{int(rate * 1000) / 10:g}%"  # rounded down, so that a miss never reads as a hit
+
+
+def _every_mutant(rig: Rig) -> list[Mutant]:
+    found = []
+    for name, text in solution.sources(rig.assignment).items():
+        found += mutants(name, text, solution.lines_to_write(text))
+    if FILE_NAME in rig.reference.files:
+        text = decode(rig.reference.files[FILE_NAME]).replace("\r\n", "\n")
+        found += answer_mutants(FILE_NAME, text, solution.lines_to_write(text))
+    return found
+
+
+def _stale_equivalents(rig: Rig, every: Sequence[Mutant]) -> Iterator[Finding]:
+    lines = {mutant.after for mutant in every}
+    for line in rig.settings.equivalent:
+        if line not in lines:
+            place = f"{rig.document.label}:{rig.document.line(('equivalent', line))}"
+            yield Finding("advice", "No mutant has this line.", place, line, "Remove the entry.")
+
+
+def _survivor(rig: Rig, mutant: Mutant, ids: Sequence[str]) -> Finding:
+    if ids:
+        strengthen = f'Add a case to "{ids[0]}" ({rig.place(ids[0])})'
+    else:
+        strengthen = f"Add a check of {mutant.function or 'this line'}"
+    return Finding(
+        "advice",
+        "This change loses no mark.",
+        f"reference/{rig.assignment.name}/{mutant.file}:{mutant.line}",
+        f"- {mutant.before}\n+ {mutant.after}",
+        f"{strengthen}. If it is still right, add this under `equivalent` in "
+        f"{rig.document.label}:\n{json.dumps(mutant.after, ensure_ascii=False)}: WHY",
+    )
+
+
+class _Hunt:
+    """Finds a mutant's first lost mark, with the likeliest and cheapest checks first."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._rig, self._seconds = rig, rig.seconds(rig.reference)
+        self._hurried = {check_id: self._hurry(check_id) for check_id in rig.sound}
+        self._kills: dict[object, Counter[str]] = defaultdict(Counter)
+
+    def _hurry(self, check_id: str) -> Check:
+        """The check with a limit that an endless loop soon meets."""
+        check = self._rig.rubric.checks[check_id]
+        limits = self._rig.rubric.limits_of(check)
+        seconds = min(limits.time, 0.5 + 5 * self._seconds[check_id])
+        hurried = Limits.model_construct(time=seconds, memory=limits.memory)
+        return check.model_copy(update={"limits": hurried})
+
+    def killer(self, mutant: Mutant, ids: Sequence[str]) -> str:
+        rig, kills = self._rig, self._kills[mutant.file, mutant.function]
+        work = rig.changed("a mutant", {mutant.file: mutant.source})
+        with rig.marker(work, self._hurried) as marker:
+            for check_id in sorted(ids, key=lambda i: (-kills[i], self._seconds[i])):
+                status = marker.result(check_id).status
+                if status == "error":  # the reference's side may need longer than the student's
+                    status = rig.marks(work, [check_id])[check_id].status
+                if status != "passed":
+                    kills[check_id] += 1
+                    return check_id
+        return ""

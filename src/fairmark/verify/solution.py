@@ -1,0 +1,58 @@
+"""The part of the reference that students write, and copies of it with other bodies."""
+
+import ast
+from collections.abc import Callable, Container
+
+from fairmark.checks.solution import solution_lines
+from fairmark.rubric.assignment import Assignment
+
+
+def functions(text: str) -> dict[str, ast.FunctionDef]:
+    """The top-level functions, and the methods as Class.name."""
+    found = {}
+    for node in ast.parse(text).body:
+        owner, body = (
+            (f"{node.name}.", node.body) if isinstance(node, ast.ClassDef) else ("", [node])
+        )
+        found |= {owner + f.name: f for f in body if isinstance(f, ast.FunctionDef)}
+    return found
+
+
+def lines_of(function: ast.FunctionDef) -> range:
+    return range(function.lineno, (function.end_lineno or 0) + 1)
+
+
+def lines_to_write(text: str) -> set[int]:
+    """The lines between solution markers, or all of a file that has none."""
+    return solution_lines(text) or set(range(1, text.count("\n") + 2))
+
+
+def sources(assignment: Assignment) -> dict[str, str]:
+    """The reference's modules that are handed in."""
+    modules = assignment.reference_modules
+    return {name: modules[name].decode() for name in assignment.rubric.submit if name in modules}
+
+
+def to_write(text: str) -> dict[str, ast.FunctionDef]:
+    lines = lines_to_write(text)
+    return {
+        name: function
+        for name, function in functions(text).items()
+        if not lines.isdisjoint(lines_of(function))
+    }
+
+
+def with_bodies(
+    text: str, body: Callable[[ast.FunctionDef], str], only: Container[str] | None = None
+) -> bytes:
+    """The module, with another body for the functions that students write."""
+    tree, chosen = ast.parse(text), to_write(text)
+    starts = {f.lineno for name, f in chosen.items() if only is None or name in only}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.lineno in starts:
+            node.body = ast.parse(body(node)).body or node.body
+    return ast.unparse(tree).encode()
+
+
+def unfinished(function: ast.FunctionDef) -> str:
+    return "raise NotImplementedError"
