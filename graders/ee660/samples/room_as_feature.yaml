@@ -1,0 +1,5 @@
+about: Leaves the room among the features.
+edits:
+  wifi.py:
+    - {old: "return table[:, :-1],", new: "return table,"}
+marks: {2/loading: 0}
