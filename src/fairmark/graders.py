@@ -3,13 +3,25 @@
 import textwrap
 from typing import Any
 
+from fairmark.checks.experiments import watched
+from fairmark.checks.many import assert_any_of, assert_best, assert_greedy_tree
 from fairmark.checks.remote import Module, Remote, handle_of
 from fairmark.errors import Unjudged
 from fairmark.sandbox.inside import requests
 from fairmark.values import wire
 from fairmark.values.compare import Tolerance, assert_same
 
-__all__ = ["Tolerance", "Unjudged", "assert_same", "fetch", "run"]
+__all__ = [
+    "Tolerance",
+    "Unjudged",
+    "assert_any_of",
+    "assert_best",
+    "assert_greedy_tree",
+    "assert_same",
+    "fetch",
+    "run",
+    "watched",
+]
 
 
 def run(side: Module, code: str, /, **names: object) -> Any:

@@ -19,6 +19,7 @@ class Outcome:
     secret: bool = False
     practice: bool = False  # run on the public copy of the data, for feedback and no marks
     answer: str = ""  # the wrong value or the short answer, for grouping students; staff only
+    likeness: tuple[float | str, ...] = ()  # of the wrong value, to compare with samples'
     mistake: str = ""  # the name of the known mistake that this matches
     images: tuple[str, ...] = ()  # captured figures, as base64 PNG; for staff alone if `secret`
 

@@ -30,6 +30,13 @@ def parameters() -> object:
 
 
 @pytest.fixture(scope="session")
+def chance() -> object:
+    from fairmark.checks.chance import Chance
+
+    return Chance(current_trial().false_failure_rate)
+
+
+@pytest.fixture(scope="session")
 def answers() -> object:
     from fairmark.checks.answers import FILE_NAME, read_answers
 

@@ -36,11 +36,15 @@ def prepare_imports(folder: Path) -> None:
 
 
 @contextmanager
-def _without_pytest_variables() -> Iterator[None]:
+def _no_lasting_effects() -> Iterator[None]:
+    """Ignore pytest's variables, print nothing, and leave no bytecode to outlive a quick edit."""
+    writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     saved = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("PYTEST_")}
     try:
-        yield
+        with redirect_stdout(io.StringIO()):
+            yield
     finally:
+        sys.dont_write_bytecode = writes_none
         os.environ.update(saved)
 
 
@@ -62,7 +66,7 @@ class Graders:
         prepare_imports(folder)
         arguments = ["-c", os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}", "-s"]
         arguments += ["--disable-plugin-autoload", *(f"-pno:{n}" for n in _NOT_NEEDED.split())]
-        with _without_pytest_variables(), redirect_stdout(io.StringIO()):
+        with _no_lasting_effects():
             # pytest has no public way to keep a session open between runs.
             config = _prepareconfig([*arguments, str(folder)], [fixtures, self])
             config._do_configure()
@@ -76,7 +80,8 @@ class Graders:
         if file not in self._files:
             self._problems.clear()
             try:
-                found = self._session.perform_collect([str(self._folder / file)])
+                with _no_lasting_effects():
+                    found = self._session.perform_collect([str(self._folder / file)])
             except pytest.UsageError as error:
                 self._problems.append(str(error))
             if self._problems:

@@ -53,6 +53,7 @@ class Trial:
     secret: bool  # whether hidden data may be used
     false_failure_rate: float  # this case's share
     program: "Program | None" = None  # None when the reference stands in for the student
+    deadline: float = math.inf  # ours, by time.monotonic()
     expects_control: bool = True  # False in a handout, whose graders are taken on trust
     images: list[str] = field(default_factory=list)  # base64 PNG, for the marker
 

@@ -146,6 +146,7 @@ class Bench:
         share /= len(self.cases(slot.check_id, slot.check)) if share else 1
         with self._reference_side(slot, is_student=False) as reference:
             trial = Trial(self.assignment, work, student, reference, parameters, slot.secret, share)
+            trial.deadline = slot.deadline
             trial.expects_control = not self.options.replay_only
             yield trial
 

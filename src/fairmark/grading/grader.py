@@ -11,6 +11,7 @@ from fairmark.errors import UsageError, suggestion
 from fairmark.grading import fingerprint
 from fairmark.grading.bench import Bench
 from fairmark.grading.examiner import Examiner
+from fairmark.grading.mistakes import Mistakes
 from fairmark.grading.options import Options
 from fairmark.grading.parameters import parameters_for, stated_id
 from fairmark.intake.match import Work, arrange
@@ -38,6 +39,7 @@ class Grader:
     def __init__(self, assignment: Assignment, launcher: Launcher, options: Options) -> None:
         self.assignment, self.options = assignment, options
         self.bench = Bench(assignment, launcher, options)
+        self.mistakes = Mistakes(self.bench)
         self.checks = dict(assignment.rubric.checks)
         if (rules := assignment.rubric.rules.stated()) and not options.replay_only:
             from fairmark.checks.verbs.keeps_rules import KeepsRules
@@ -77,7 +79,7 @@ class Grader:
             if (found := key(check_id, variant)) not in used:
                 check = self.checks[check_id]
                 used[found] = known.get(found) or examiner.attempt(check_id, check, variant)
-            return used[found]
+            return self.mistakes.diagnosed(check_id, used[found], parameters, deadline)
 
         expected = {i: self.checks[i] for i in ids if key(i, AS_SUBMITTED) not in known}
         with closing(Examiner(self.bench, work, parameters, expected, deadline)) as examiner:

@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -17,9 +18,11 @@ from fairmark.checks.evidence import Outcome
 from fairmark.checks.remote import CodeFailed
 from fairmark.checks.trial import Trial
 from fairmark.errors import StaffFault, Unjudged, UsageError
-from fairmark.sandbox.process import Stopped
-from fairmark.values.compare import Mismatch
+from fairmark.sandbox.process import OutOfTime, Stopped
+from fairmark.values.compare import ROUNDING, Mismatch
+from fairmark.values.likeness import Likeness, likeness, words_and_numbers
 from fairmark.values.show import clipped, show
+from fairmark.values.slips import slip
 
 MAX_GRADER_SECONDS = 60  # of the trusted side's own CPU time, for one case
 MAX_DETAIL = 2_000
@@ -29,7 +32,12 @@ RIGHT = Outcome("", credit=Fraction(1))
 def judge(case: Case, trial: Trial, seed: int) -> Outcome:
     """The case's outcome, before it is known whether the reference would do better."""
     try:
-        with trial.as_current(), redirect_stdout(io.StringIO()), _bounded(), _seeded(seed):
+        with (
+            trial.as_current(),
+            redirect_stdout(io.StringIO()),
+            _bounded(trial.deadline),
+            _seeded(seed),
+        ):
             outcome = case.judge(trial) or RIGHT
             if trial.student.stopped:  # a grader caught even this
                 raise trial.student.stopped
@@ -54,6 +62,7 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
     returned = f"{call.describe()} returned {show(call.value)}." if call else ""
     place = trial.student.quote(call.place) if call else ""
     answer = show(call.value) if call else ""
+    alike: Likeness = ()
     by_reference = error is trial.reference.stopped or not getattr(error, "is_students", True)
     if by_reference and trial.program:
         lines = [returned, "The reference solution could not work with that.", place]
@@ -62,10 +71,13 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
     elif isinstance(error, CodeFailed):
         lines, answer = [str(error)], ""
     elif isinstance(error, AssertionError):
-        message = str(error).strip()
+        message, cause = str(error).strip(), ""
         if isinstance(error, Mismatch) and error.values:
-            answer = show(error.values[0])
-        lines = ["" if " returned " in message else returned, message, place]
+            answer, alike = show(error.values[0]), likeness(error.values[0])
+            cause = slip(*error.values, error.within or ROUNDING)
+        elif call:
+            alike = likeness([call.value, words_and_numbers(message[:MAX_DETAIL])])
+        lines = ["" if " returned " in message else returned, message, cause, place]
     elif not trial.assignment.has_reference_code and trial.expects_control:
         return Outcome("", "error", detail=_grader_error(error))
     elif trial.program:
@@ -75,9 +87,8 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
         lines = [_grader_error(error)]
     # Hypothesis attaches the shrunk example as a note.
     example = [" ".join(note.split()) for note in getattr(error, "__notes__", [])[:1]]
-    return Outcome(
-        "", detail="\n".join(filter(None, [*lines, *map(_example, example)])), answer=answer
-    )
+    detail = "\n".join(filter(None, [*lines, *map(_example, example)]))
+    return Outcome("", detail=detail, answer=answer, likeness=alike)
 
 
 def _example(note: str) -> str:
@@ -108,17 +119,21 @@ def _seeded(seed: int) -> Iterator[None]:
 
 
 @contextmanager
-def _bounded() -> Iterator[None]:
+def _bounded(deadline: float) -> Iterator[None]:
     """A value such as a tree with a cycle can send a grader round for ever."""
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
 
+    seconds = min(MAX_GRADER_SECONDS, max(1, (deadline - time.monotonic()) / 2))
+
     def give_up(*_: object) -> None:
+        if seconds < MAX_GRADER_SECONDS:
+            raise OutOfTime
         raise Stopped("returned something that could not be examined in time")
 
     signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_GRADER_SECONDS)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield
     finally:

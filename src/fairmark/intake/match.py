@@ -82,9 +82,12 @@ def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collect
         elif chosen := _choose(work, files, wanted, names):
             homes.append((suffix != ".py", chosen.removesuffix(PurePosixPath(chosen).name)))
     home = min(homes, key=lambda home: home[0])[1] if homes else ""
-    for name in spare:
-        if name.startswith(home):
-            work.files.setdefault(name.removeprefix(home), files[name])
+    beside = {name.removeprefix(home): files[name] for name in spare if name.startswith(home)}
+    for name, content in beside.items():
+        work.files.setdefault(name, content)
+    for name, content in sorted(beside.items(), reverse=True):
+        if name.endswith(".py"):  # helper-1.py is still imported as helper
+            work.files.setdefault(f"{_COPY.sub('', name.removesuffix('.py'))}.py", content)
     return work
 
 

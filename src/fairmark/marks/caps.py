@@ -18,14 +18,16 @@ def apply_caps(marker: Marker, results: dict[str, CheckResult]) -> list[str]:
         for key, most in cap.points.items():
             ids = [id_ for id_ in marker.rubric.checks_in(key) if id_ in results]
             try:
-                reliance = {id_: _reliance(marker, id_, cap) for id_ in _witnesses(marker, ids)}
+                witnesses = _witnesses(marker, key) if ids else []
+                reliant = {i: found for i in witnesses if (found := _reliance(marker, i, cap))}
             except StaffFault as fault:
                 results |= {id_: _in_error(results[id_], fault) for id_ in ids}
                 continue
-            if found := [entry for entry in reliance.values() if entry]:
-                use = min((use for use, _ in found), key=lambda use: use.secret)
-                unaided = [_without(results[id_], reliance[id_]) for id_ in ids if id_ in reliance]
-                _share(results, ids, max(most, sum(unaided, Fraction(0))), cap, use)
+            if reliant:
+                use = min((use for use, _ in reliant.values()), key=lambda use: use.secret)
+                unaided = sum((reliant[id_][1] for id_ in ids if id_ in reliant), Fraction(0))
+                _share(results, ids, max(most, unaided))
+                results |= {id_: _explained(results[id_], key, cap, use) for id_ in ids}
                 flags.append(f"{use.place}: uses {use.name}, so caps apply.")
     return list(dict.fromkeys(flags))
 
@@ -35,18 +37,10 @@ def _in_error(result: CheckResult, fault: StaffFault) -> CheckResult:
     return with_remark(blank, OUR_FAULT, f"Whether a cap applies is unknown: {fault}")
 
 
-def _without(result: CheckResult, reliance: tuple[Use, Fraction] | None) -> Fraction:
-    """What a check earns with no help from the library."""
-    return reliance[1] if reliance else result.score or Fraction(0)
-
-
-def _witnesses(marker: Marker, ids: list[str]) -> list[str]:
-    """The checks whose runs speak for these. One that runs no code goes with its question."""
+def _witnesses(marker: Marker, key: str) -> list[str]:
+    """The checks that show whether a question relies on a library: its own, if it runs any code."""
     running = [id_ for id_, check in marker.rubric.checks.items() if check.runs_code]
-    if own := [id_ for id_ in ids if id_ in running]:
-        return own
-    questions = {question_of(id_) for id_ in ids}
-    return [id_ for id_ in running if question_of(id_) in questions] or running * bool(ids)
+    return [id_ for id_ in running if question_of(id_) == question_of(key)] or running
 
 
 def _reliance(marker: Marker, id_: str, cap: Cap) -> tuple[Use, Fraction] | None:
@@ -68,27 +62,25 @@ def _reliance(marker: Marker, id_: str, cap: Cap) -> tuple[Use, Fraction] | None
     return (use, unaided.score) if unaided.score < result.score else None
 
 
-def _share(
-    results: dict[str, CheckResult], ids: list[str], room: Fraction, cap: Cap, use: Use
-) -> None:
-    """Marks already earned come first; a person's marks get what is left."""
-    most = room
-    for id_ in sorted(ids, key=lambda id_: results[id_].score is None):
+def _share(results: dict[str, CheckResult], ids: list[str], most: Fraction) -> None:
+    """Marks already earned are scaled down together; a person's marks get what is left."""
+    earned = sum(results[id_].score or Fraction(0) for id_ in ids)
+    room = max(Fraction(0), most - earned)
+    for id_ in ids:
         result = results[id_]
         if result.score is None:
-            allowed = min(result.ceiling, room)
-            result = replace(result, cap=allowed)
+            results[id_] = replace(result, cap=min(result.ceiling, room))
+            room -= results[id_].ceiling
         else:
-            allowed = min(result.score, room)
-            result = replace(result, score=allowed, status=status_of(allowed, result.max_score))
-            result = replace(result, cap=min(result.ceiling, most))
-        room -= allowed
-        subject = f"Question {question_of(id_)}" if len(ids) > 1 else "This"
-        remark = f"{subject} is capped at {rounded(most)}, because it uses {use.name}"
-        # A hidden run could choose its line so as to spell out what it saw.
-        place = "" if use.secret else f" ({use.place})"
-        results[id_] = with_remark(
-            result,
-            f"{remark}{place}. {cap.reason}".strip(),
-            f"{remark} ({use.place}).",
-        )
+            score = result.score * most / earned if earned > most else result.score
+            status = status_of(score, result.max_score)
+            results[id_] = replace(
+                result, score=score, status=status, cap=min(result.ceiling, most)
+            )
+
+
+def _explained(result: CheckResult, key: str, cap: Cap, use: Use) -> CheckResult:
+    remark = f"{key} is capped at {rounded(cap.points[key])}, because the work uses {use.name}"
+    # A hidden run could choose its line so as to spell out what it saw.
+    place = "" if use.secret else f" ({use.place})"
+    return with_remark(result, f"{remark}{place}. {cap.reason}".strip(), f"{remark} ({use.place}).")

@@ -18,6 +18,7 @@ def mark(id_: str, check: Check, attempt: Attempt) -> CheckResult:
     """What one attempt is worth."""
     outcomes = tuple(_weighed(check, outcome) for outcome in attempt.outcomes)
     counting = [outcome for outcome in outcomes if not outcome.practice]
+    public = tuple(outcome for outcome in outcomes if not outcome.secret)
     status: Status
     score = None
     if any(outcome.state == "error" for outcome in outcomes):
@@ -35,10 +36,11 @@ def mark(id_: str, check: Check, attempt: Attempt) -> CheckResult:
         check.title,
         feedback.for_student(check, outcomes, attempt.salvaged),
         feedback.for_staff(check, outcomes),
-        feedback.for_student(check, [outcome for outcome in outcomes if not outcome.secret]),
+        feedback.for_student(check, public),
         hidden=any(outcome.secret for outcome in counting),
         bonus=check.bonus,
         outcomes=outcomes,
+        public_outcomes=public,
     )
 
 
@@ -65,6 +67,12 @@ def with_remark(result: CheckResult, remark: str, for_staff: str = "") -> CheckR
         staff_feedback=joined(result.staff_feedback, for_staff or remark),
         practice_feedback=joined(result.practice_feedback, "" if result.hidden else remark),
     )
+
+
+def _with_diagnosis(result: CheckResult, helped: CheckResult) -> CheckResult:
+    """A second mistake may be recognised only once the first has been put right."""
+    advice = next((outcome.advice for outcome in helped.outcomes if outcome.mistake), "")
+    return result if advice in result.feedback else with_remark(result, advice)
 
 
 class Marker:
@@ -105,7 +113,7 @@ class Marker:
         if helped.status == "error":
             return helped
         if helped.score is None or helped.score <= own.score:
-            return own
+            return _with_diagnosis(own, helped)
         self.variants[id_] = variant
         remark = (
             f"Follow-through: with a right {' and '.join(check.with_reference)} in place of "
@@ -113,5 +121,7 @@ class Marker:
         )
         better = replace(own, status=helped.status, score=helped.score, outcomes=helped.outcomes)
         if helped.status == "passed":
-            better = replace(better, feedback="", practice_feedback="")
-        return with_remark(better, remark)
+            better = replace(
+                better, feedback="", practice_feedback=own.practice_feedback * own.hidden
+            )
+        return with_remark(_with_diagnosis(better, helped), remark)

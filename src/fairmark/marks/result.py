@@ -39,6 +39,7 @@ class CheckResult:
     bonus: bool = False
     cap: Fraction | None = None  # a lower maximum, which binds a person's mark too
     outcomes: tuple[Outcome, ...] = ()
+    public_outcomes: tuple[Outcome, ...] = ()  # of the work as submitted, without any secret
 
     @property
     def ceiling(self) -> Fraction:
@@ -65,7 +66,7 @@ class Result:
 
     @property
     def score(self) -> Fraction:
-        return sum((check.score or 0 for check in self.checks), Fraction(0))
+        return sum((check.score for check in self.checks if check.score), Fraction(0))
 
     @property
     def max_score(self) -> Fraction:

@@ -57,8 +57,9 @@ class Assignment:
 
     @cached_property
     def modules(self) -> list[str]:
-        """The submitted files that are imported."""
+        """The submitted files that are imported: not scripts, unless the reference's has a guard."""
         programs = {file for check in self.rubric.checks.values() for file in check.programs()}
+        programs -= {file for file in programs if b"__main__" in self.reference.get(file, b"")}
         files = [file for file in self.rubric.submit if file.endswith(".py")]
         return [file for file in files if file not in programs and not is_pattern(file)]
 
@@ -111,5 +112,5 @@ class Assignment:
 def _load(path: Path) -> object:
     spec: Any = importlib.util.spec_from_file_location(f"staff {path}", path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))  # never from stale bytecode
     return module

@@ -28,8 +28,11 @@ def load_rubric(document: Document) -> Rubric:
     checks = {id_: _load_check(id_, settings, document) for id_, settings in written.items()}
     valid = {id_: check for id_, check in checks.items() if check}
     rubric = validate(Rubric, top | {"checks": valid}, document, ())
+    complete = bool(rubric and valid) and len(valid) == len(written)
+    if not rubric:  # a misspelt key need not hide the other faults
+        known = {key: value for key, value in top.items() if key in Rubric.model_fields}
+        rubric = validate(Rubric, known | {"checks": valid}, document, ())
     if rubric:
-        complete = bool(valid) and len(valid) == len(written)
         for keys, message in _faults(rubric, list(written), complete):
             ending = "" if message.endswith((".", "?")) else "."
             document.complain(keys, f"{where(keys)}: {message}{ending}")
@@ -110,7 +113,7 @@ def _cap_faults(rubric: Rubric, ids: list[str], complete: bool) -> Iterator[Faul
     for number, cap in enumerate(rubric.caps):
         for key, most in cap.points.items():
             keys = ("caps", number, "points", key)
-            if key not in targets:
+            if not any(f"{id_}/".startswith(f"{key}/") for id_ in ids):
                 yield keys, f'there is no check or question "{key}". {suggestion(key, targets)}'
             elif complete and most >= sum(rubric.checks[i].points for i in rubric.checks_in(key)):
                 yield keys, "this is not below its points, so it caps nothing. Lower it"

@@ -16,6 +16,7 @@ from fairmark.checks.settings import (
     Settings,
 )
 from fairmark.marks.late import Late
+from fairmark.rubric.gradescope import Gradescope, Handout
 
 DottedName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 Name = Annotated[str, Field(pattern=r"^[^\W\d_]\w*$")]
@@ -52,7 +53,7 @@ class Rubric(Settings):
         "id", description="The key of answers.yaml that gives the ID when no roster does."
     )
     false_failure_rate: Number = Field(
-        "0.001",  # type: ignore[assignment]
+        "0.001",
         validate_default=True,
         description="How often right work may fail any of the random checks.",
     )
@@ -60,14 +61,16 @@ class Rubric(Settings):
     checks: dict[str, SerializeAsAny[Check]] = Field(description="The checks, by id.")
     caps: list[Cap] = Field([], description="Lower maxima for work that uses a library.")
     late: Late | None = Field(None, description="The penalty for late work.")
+    gradescope: Gradescope = Field(default_factory=Gradescope, description="For the bundle.")
+    handout: Handout = Field(default_factory=Handout, description="For the students' zip.")
 
     @property
     def parameter_names(self) -> tuple[str, ...]:
         return ("id", *self.parameters) if self.parameters else ()
 
     def checks_in(self, key: str) -> list[str]:
-        """The check with this id, or the checks of this question."""
-        return [id_ for id_ in self.checks if key in (id_, id_.partition("/")[0])]
+        """The checks under a key: 2.1 has 2.1, 2.1/plot and 2.1/plot/training."""
+        return [id_ for id_ in self.checks if f"{id_}/".startswith(f"{key}/")]
 
     def limits_of(self, check: Check) -> Limits:
         return check.limits.under(self.limits)

@@ -35,6 +35,9 @@ class TimedOut(Stopped):
 class OutOfTime(StaffFault):
     """Our own deadline passed, which is no fault of the student's."""
 
+    def __str__(self) -> str:
+        return "Grading ran out of time before this check could finish."
+
 
 class Allowance(NamedTuple):
     seconds: float  # of CPU time
@@ -160,4 +163,4 @@ class Sandbox:
         if holds_over(self._scratch, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES):
             raise Stopped("filled its folder with files")
         if time.monotonic() > deadline:
-            raise OutOfTime("Grading ran out of time before this check could finish.")
+            raise OutOfTime

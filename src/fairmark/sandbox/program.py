@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -20,7 +20,6 @@ from fairmark.values.show import clipped
 IMPORT_BUDGET = 3  # times the limit for one statement
 MAX_IMPORTS = 40
 _LEAST_FOR_A_STATEMENT = 0.5
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,16 +52,15 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
-def checked(value: object, shape: type[T]) -> T:
+def checked(value: object, shape: Any) -> Any:
     """A part of a sandbox's message, which the student's code may have written."""
     try:
-        valid: T = _adapter(shape).validate_python(value)
+        return _adapter(shape).validate_python(value)
     except ValidationError:
         raise Stopped("interfered with the grader's connection") from None
-    return valid
 
 
-def _decoded(payload: bytes, shape: type[T]) -> T:
+def _decoded(payload: bytes, shape: Any) -> Any:
     try:
         return checked(wire.unpack(payload), shape)
     except wire.WireError:

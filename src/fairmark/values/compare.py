@@ -17,6 +17,7 @@ class Mismatch(AssertionError):
     """The work is wrong. The message says how, in words for the student."""
 
     values: tuple[object, object] | None = None  # what came back, and what was expected
+    within: "Tolerance | None" = None
 
 
 @dataclass(frozen=True)
@@ -207,11 +208,15 @@ def _as_set(sequence: Any) -> Any:
     return members if len(members) == len(sequence) else sequence
 
 
+def _tolerance(within: Tolerance | float | None) -> Tolerance:
+    if isinstance(within, int | float | Fraction):
+        return Tolerance(float(within))
+    return within or ROUNDING
+
+
 def difference(got: object, expected: object, within: Tolerance | float | None = None) -> str:
     """The first way in which `got` is not `expected`, or "" if it is."""
-    if isinstance(within, int | float | Fraction):
-        within = Tolerance(float(within))
-    return next(_Comparison(within or ROUNDING).values(got, expected, ""), "")
+    return next(_Comparison(_tolerance(within)).values(got, expected, ""), "")
 
 
 def assert_same(
@@ -224,5 +229,5 @@ def assert_same(
         found = found.removeprefix("None; ")
     joint = "; " if found.startswith("expected") else ": "
     mismatch = Mismatch(f"{f'{of} returned' if of else 'Got'} {show(got)}{joint}{found}.")
-    mismatch.values = got, expected
+    mismatch.values, mismatch.within = (got, expected), _tolerance(within)
     raise mismatch

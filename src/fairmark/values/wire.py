@@ -11,7 +11,7 @@ import math
 import re
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MappingView, Set
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
 from fractions import Fraction
 from itertools import islice
 from numbers import Number, Rational
@@ -82,8 +82,8 @@ def _encode_container(value: object) -> object:
         return _tagged("named", list(fields), *value) if fields else _tagged("tuple", *value)
     if isinstance(value, range):
         return list(value[: MAX_ITEMS + 1])
-    if isinstance(value, list | deque | MappingView):
-        return list(value)  # type: ignore[call-overload]
+    if isinstance(value, list | deque | ValuesView | KeysView | ItemsView):
+        return list(value)
     if isinstance(value, Set):
         return _tagged("frozenset" if type(value) is frozenset else "set", *sorted(value, key=repr))
     return None

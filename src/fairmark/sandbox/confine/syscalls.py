@@ -33,6 +33,7 @@ _ALLOWED = """
 # its group, change files that it merely owns, or signal another sandbox through a lock.
 _IGNORED = "setsid setpgid chmod fchmod fchmodat utimensat flock sched_setaffinity setpriority"
 _DENIED = "socket connect bind link linkat truncate chown fchown fchownat"
+_ATTRIBUTES = "listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr"  # copying asks
 _SIGNALS = "kill tkill tgkill"
 _NEW_NAMESPACE_OR_PARENT = 0x7E02_0000 | 0x8000
 _FCNTL = (0, 1, 2, 3, 4, 1030)  # duplicate; get and set flags
@@ -49,6 +50,7 @@ def build_filter(allow_signals: bool) -> Callable[[], None]:
         (allow, _ALLOWED),
         (ignore, _IGNORED),
         (deny, _DENIED),
+        (seccomp.ERRNO(errno.ENOTSUP), _ATTRIBUTES),
         (allow if allow_signals else seccomp.ERRNO(errno.ESRCH), _SIGNALS),
     ):
         for name in names.split():

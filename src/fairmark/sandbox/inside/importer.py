@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import copy
 import importlib.util
 import os
 import sys
@@ -54,7 +55,9 @@ def _single_imports(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in body:
         if isinstance(statement, ast.Import | ast.ImportFrom) and len(statement.names) > 1:
             for alias in statement.names:
-                yield type(statement)(**vars(statement) | {"names": [alias]})
+                single = copy.copy(statement)
+                single.names = [alias]
+                yield single
         else:
             yield statement
 
@@ -158,7 +161,8 @@ class _Importer:
             return compile("", file, "exec")  # alone, it would pass for the docstring
         while True:
             try:
-                return compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True)
+                code: CodeType = compile(ast.Module([statement], []), file, "exec", flags, True)
+                return code
             except SyntaxError as error:
                 if not self.salvages[file].stub_innermost(statement, error):
                     raise

@@ -69,9 +69,10 @@ def _hold(value: object) -> int:
 
 def _definition_of(function: Any) -> tuple[str, int] | None:
     with suppress(Exception):
-        code = inspect.unwrap(
-            function.__init__ if isinstance(function, type) else function
-        ).__code__
+        target = (
+            inspect.getattr_static(function, "__init__") if isinstance(function, type) else function
+        )
+        code = inspect.unwrap(target).__code__
         return (code.co_filename, code.co_firstlineno) if code.co_filename in work.sources else None
     return None
 
@@ -138,7 +139,8 @@ def run(code: str, names: dict[str, object]) -> object:
         seeds.reset(work.seed)  # or inputs would depend on what each side's import drew
     try:
         if not isinstance(last, ast.Expr):
-            return exec(compile(code, "<rubric>", "exec"), scope)
+            exec(compile(code, "<rubric>", "exec"), scope)
+            return None
         exec(compile(ast.Module(statements, []), "<rubric>", "exec"), scope)
         value = eval(compile(ast.Expression(last.value), "<rubric>", "eval"), scope)
     except NameError as error:

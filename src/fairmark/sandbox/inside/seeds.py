@@ -18,7 +18,7 @@ def install() -> None:
     # `random` reseeds itself after a fork through the method that it bound at import.
     random.Random.seed = seed  # type: ignore[method-assign]
     random.seed = random.random.__self__.seed  # type: ignore[attr-defined]
-    os.urandom = random._urandom = _entropy.randbytes  # type: ignore[attr-defined,assignment]
+    os.urandom = random._urandom = _entropy.randbytes  # type: ignore[attr-defined]
 
 
 def reset(seed: int) -> None:

@@ -43,7 +43,12 @@ class _ArmOnImport:
         spec: Any = PathFinder.find_spec(name, path)
         if spec and spec.loader:
             run = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: (run(module), _arm())
+
+            def run_and_arm(module: ModuleType) -> None:
+                run(module)
+                _arm()
+
+            spec.loader.exec_module = run_and_arm
         return spec  # type: ignore[no-any-return]
 
 
@@ -139,6 +144,8 @@ class _SkipFailures(ast.NodeTransformer):
         declares = ast.FunctionDef | ast.ClassDef | ast.Global | ast.Nonlocal | ast.ImportFrom
         if not isinstance(node, ast.stmt) or isinstance(node, declares):
             return node
+        if any(isinstance(inner, ast.Return) for inner in ast.walk(node)):
+            return node  # passing over it would run code that the student never meant to reach
         guard: Any = ast.parse("try: pass\nexcept __skippable__(): pass").body[0]
         for part in ast.walk(guard):
             ast.copy_location(part, node)
