@@ -37,7 +37,9 @@ class Follows(Check):
     def faults(self, rubric: "Rubric") -> Iterator[Fault]:
         for keys, message in own_faults(self.follows.own, rubric):
             yield ("follows", *keys), message
-        if reason := unable_to_fail(self.follows.run, self, rubric):
+        # Where the same code runs on both sides, the student's own values cannot tell them apart.
+        bound = "" if self.follows.expected else f"{' = '.join(self.follows.own)} = None\n"
+        if reason := unable_to_fail(bound + self.follows.run, self, rubric):
             yield ("follows", "run"), reason
 
     def _judge(self, trial: "Trial") -> None:
