@@ -7,10 +7,12 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 
 import yaml
 
 from fairmark.checks.answers import FILE_NAME as ANSWERS
+from fairmark.checks.solution import solution_lines
 from fairmark.rubric.assignment import Assignment
 from fairmark.ship.hidden_rows import HiddenRows, cells
 from fairmark.ship.starter import Block, is_fenced, lines_of, reference_parts
@@ -18,6 +20,7 @@ from fairmark.values.show import clipped
 
 # Anything shorter turns up by chance. Lengths leave out spaces.
 LEAST_LINE, LEAST_BLOCK, LEAST_SENTENCE, LEAST_FORMULA, LEAST_DIGITS = 25, 12, 60, 8, 4
+LEAST_TOKENS = 14
 _NUMBER = re.compile(r"(?<![\w.])\d*\.?\d+(?:[eE][-+]?\d{1,3})?(?!\w)")
 _ANYONES = re.compile(r"\s*(#|@|(import|from|def|class)\b|for \w+ in \w+(\(len\(\w+\)\))?:|if __)")
 
@@ -44,6 +47,11 @@ def _unpacked(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
 def squeezed(text: str) -> str:
     """Without what reformatting, or quoting in a notebook, would change."""
     return re.sub(r"""[\s"'\\]""", "", text.replace("\\n", ""))
+
+
+def _shape(code: str) -> list[str]:
+    code = re.sub(r"^\s*(return |\w+ = )", "", code)
+    return re.findall(r"\w+|[^\w\s]", re.sub(r"(?<![.\w])[A-Za-z_]\w*", "_", code))
 
 
 class Secrets:
@@ -82,6 +90,26 @@ class Secrets:
                     _gives_away(value, text, numbers) for value in secret
                 ):
                     yield f"the private answer to {key}."
+
+    @cached_property
+    def functions(self) -> set[str]:
+        """The names of the functions that hold a solution."""
+        return {
+            node.name
+            for source in self._assignment.reference_modules.values()
+            if (fenced := solution_lines(source.decode()))
+            for node in ast.walk(ast.parse(source))
+            if isinstance(node, ast.FunctionDef)
+            and not fenced.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1))
+        }
+
+    def reworded_in(self, content: bytes) -> str:
+        """The place of a long solution line that this code has with its variables renamed."""
+        shape = " ".join(_shape(" ".join(lines_of(content)).replace("\\n", " ")))
+        for line, place in self.lines.items():
+            if len(tokens := _shape(line)) >= LEAST_TOKENS and " ".join(tokens) in shape:
+                return place
+        return ""
 
     def _solution_lines(self) -> Iterator[tuple[str, str]]:
         assignment = self._assignment

@@ -1,0 +1,78 @@
+"""The students' zip."""
+
+import base64
+import json
+from dataclasses import dataclass
+
+from fairmark.errors import UsageError
+from fairmark.rubric.assignment import Assignment
+from fairmark.sandbox.launcher import Launcher
+from fairmark.ship.archive import under, zipped
+from fairmark.ship.engine import PACKAGE, engine_files, requirement_files
+from fairmark.ship.leaks import find_leaks
+from fairmark.ship.public_rubric import PublicRubric
+from fairmark.ship.recording import record
+from fairmark.ship.settings import check_settings
+from fairmark.ship.starter import starter_files
+
+CHECKER = "check.pyz"
+INSTRUCTIONS = """\
+To run the public checks on your work, open a terminal in this folder and type:
+
+    python {checker}
+
+It needs Python 3.10 or later. The first run downloads the libraries that the checks use.
+Hand in: {submit}
+"""
+
+
+@dataclass(frozen=True)
+class Handout:
+    content: bytes
+    starters: list[str]
+    checks: list[str]  # those that students can run
+    withheld: dict[str, str]  # why each other automatic check runs on submission only
+
+
+def build_handout(assignment: Assignment, launcher: Launcher) -> Handout:
+    """Raises UsageError rather than give a zip that holds a secret."""
+    check_settings(assignment)
+    starters = starter_files(assignment)
+    files = {**assignment.provided, **starters}
+    _refuse_leaks(assignment, files)
+    public = PublicRubric(assignment)
+    replies = record(assignment, public, launcher) if public.checks else {}
+    if public.checks:
+        course = public.course_files()
+        _refuse_leaks(
+            assignment, {n: c for n, c in course.items() if not n.startswith("handouts/")}
+        )
+        plan = {
+            "name": assignment.name,
+            "checks": list(public.checks),
+            "in_part": sorted(public.in_part),
+            "withheld": [id_ for id_ in assignment.rubric.checks if id_ in public.withheld],
+            "follow_through": [
+                i for i in public.checks if assignment.rubric.checks[i].with_reference
+            ],
+            "replies": {key.hex(): base64.b64encode(r).decode() for key, r in replies.items()},
+        }
+        submit = ", ".join(assignment.rubric.submit)
+        files["CHECKING.txt"] = INSTRUCTIONS.format(checker=CHECKER, submit=submit).encode()
+        files[CHECKER] = zipped(
+            {
+                "__main__.py": (PACKAGE / "ship" / "bootstrap.py").read_bytes(),
+                "plan.json": json.dumps(plan).encode(),
+                **requirement_files(assignment.rubric),
+                **under("course", course),
+                **under("engine", engine_files()),
+            }
+        )
+    content = zipped(under(assignment.name, files))
+    return Handout(content, sorted(starters), list(public.checks), public.withheld)
+
+
+def _refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:
+    if leaks := find_leaks(assignment, files):
+        advice = "Remove these, or list what is no secret under handout.not_secret in the rubric."
+        raise UsageError("\n".join(["No handout was written.", *leaks[:20], advice]))

@@ -1,0 +1,117 @@
+"""The rubric and graders that students get: the public cases that are safe to read."""
+
+import ast
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from fairmark.checks.settings import names_in
+from fairmark.checks.verbs.manual import Manual
+from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.document import Decimal
+from fairmark.ship.archive import under
+from fairmark.ship.leaks import Secrets, find_leaks
+from fairmark.ship.public_graders import GraderSources, functions_in, mentions
+
+HIDDEN = "it is hidden"
+_SHARED_KEYS = "title submit requires total limits parameters id_answer rules caps"
+
+
+class PublicRubric:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment, self._graders = assignment, GraderSources(assignment)
+        rubric = assignment.rubric
+        self._hidden_only = {name for name, entry in rubric.data.items() if not entry.file}
+        self.checks: dict[str, dict[str, Any]] = {}  # the settings of those that students get
+        self.in_part: set[str] = set()  # those of them that have lost hidden cases
+        self.withheld: dict[str, str] = {}  # why each other automatic check is left out
+        named = {id_ for key in rubric.handout.withhold for id_ in rubric.checks_in(key)}
+        for id_, check in rubric.checks.items():
+            if id_ in named:
+                self.withheld[id_] = "the rubric withholds it"
+            elif isinstance(check, Manual):
+                continue
+            elif check.visibility == "hidden" or not (settings := self._public_cases(id_)):
+                self.withheld[id_] = HIDDEN
+            elif reason := self._gives_away(as_yaml(settings)):
+                self.withheld[id_] = reason
+            else:
+                self.checks[id_] = settings
+
+    def withhold(self, id_: str, reason: str) -> None:
+        if self.checks.pop(id_, None):
+            self.withheld[id_] = reason
+
+    def graders_of(self, id_: str) -> dict[str, bytes]:
+        return self._graders.needed_by(as_yaml(self.checks[id_]))
+
+    def course_files(self) -> dict[str, bytes]:
+        assignment, rubric = self._assignment, self._assignment.rubric
+        written = assignment.document.value
+        top = {key: written[key] for key in _SHARED_KEYS.split() if key in written}
+        top["data"] = {n: written["data"][n] for n in rubric.data if n not in self._hidden_only}
+        # A stand-in keeps the total, `needs` and caps valid.
+        top["checks"] = {
+            id_: self.checks.get(id_)
+            or {"points": str(check.points), "bonus": check.bonus, "manual": "On submission."}
+            for id_, check in rubric.checks.items()
+        }
+        random = [id_ in self.checks for id_, check in rubric.checks.items() if check.is_random]
+        if any(random):
+            top["false_failure_rate"] = str(rubric.false_failure_rate * sum(random) / len(random))
+        graders = self._graders.needed_by(as_yaml(self.checks))
+        return {
+            f"specs/{assignment.name}.yaml": as_yaml(top).encode(),
+            **under(f"graders/{assignment.name}", graders),
+            **under(f"handouts/{assignment.name}", assignment.provided),
+        }
+
+    def _public_cases(self, id_: str) -> dict[str, Any] | None:
+        check = self._assignment.rubric.checks[id_]
+        settings = dict(self._assignment.document.value["checks"][id_])
+        settings.pop("with_reference", None)
+        if verb := next((v for v in ("pytest", "same_as_reference") if v in settings), None):
+            cases = getattr(check, verb)
+            if verb == "pytest":
+                cases = [test for selector in cases for test in self._graders.tests(selector)]
+            settings[verb] = [case for case in cases if not self._is_hidden(verb, case)]
+            if len(settings[verb]) < len(cases):
+                self.in_part.add(id_)
+            if not settings[verb]:
+                return None
+        return settings
+
+    def _is_hidden(self, verb: str, case: str) -> bool:
+        if verb == "same_as_reference":
+            return not self._hidden_only.isdisjoint(names_in(case))
+        trees = map(ast.parse, self._graders.needed_by(case).values())
+        nodes = [node for tree in trees for node in ast.walk(tree)]
+        entries = [
+            node.attr if isinstance(node, ast.Attribute) else node.value
+            for node in nodes
+            if isinstance(node, ast.Constant)
+            or (isinstance(node, ast.Attribute) and "data" in mentions([node.value]))
+        ]
+        return not self._hidden_only.isdisjoint(entries)
+
+    def _gives_away(self, settings: str) -> str:
+        graders = self._graders.needed_by(settings)
+        files = {"its rubric entry": settings.encode(), **graders}
+        if leaks := find_leaks(self._assignment, files):
+            return leaks[0].rstrip(".")
+        secrets = self._assignment.cached(Secrets, self._assignment)
+        if own := sorted(functions_in(graders) & secrets.functions):
+            return f"its grader has its own {own[0]}, which students are to write"
+        for name, content in files.items():
+            if place := secrets.reworded_in(content):
+                return f"{name} holds a solution line ({place}) with other names"
+        return ""
+
+
+def as_yaml(value: object) -> str:
+    """In flow style, with numbers spelt as they were."""
+    if isinstance(value, Mapping):
+        return "{" + ",\n ".join(f"{as_yaml(k)}: {as_yaml(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_yaml, value))}]"
+    return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)
