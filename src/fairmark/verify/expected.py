@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from fairmark.grading.samples import Sample, surprises
 from fairmark.marks.result import Result, rounded
-from fairmark.values.show import counted
 from fairmark.verify.findings import Finding
 from fairmark.verify.rig import Rig, progress
 
@@ -34,8 +33,7 @@ def samples(rig: Rig) -> Iterator[Finding]:
     right = len(rig.right) - 1
     wrong = len(rig.samples) - right
     if rig.samples:
-        counts = f"{counted(right, 'other right solution')} and {counted(wrong, 'mistake')}"
-        yield Finding("ok", f"{counts} earn the marks that they declare.")
+        yield Finding("ok", f"Each earns the marks that it declares: {right} right, {wrong} wrong.")
     else:
         folder = f"graders/{rig.assignment.name}/samples/"
         remedy = f"Add a likely mistake, and another right solution, to {folder}."

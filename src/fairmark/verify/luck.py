@@ -96,7 +96,7 @@ def _false_failures(rig: Rig, check_id: str, runs: Sequence[CheckResult]) -> Ite
     allowed = rig.rubric.false_failure_share(check)
     text = (
         f'Right work fails "{check_id}" on {len(failed)} of {counted(len(runs), "seed")}: '
-        f"a rate of {len(failed) / len(runs):.1%} ({CONFIDENCE:.0%} interval {low:.2%} to {high:.1%})"
+        f"{len(failed) / len(runs):.1%} ({CONFIDENCE:.0%} interval {low:.2%} to {high:.1%})"
     ) + (f"; it is designed for {allowed:.2g}." if allowed else ".")
     if not failed:
         yield Finding("ok", text)

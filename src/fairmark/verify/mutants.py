@@ -37,8 +37,8 @@ _CALLS = {
     **{second: first for first, second in _OPPOSITES.items()},
     **{"mean": "sum", "std": "var", "log": "log2", "log2": "log", "prod": "sum", "zeros": "ones"},
 }
-# They change how a plot looks, and not what it shows.
-_COSMETIC = {"alpha", "capsize", "dpi", "figsize", "fontsize", "linewidth", "markersize"}
+# Keywords that change how a plot looks, or what is asserted, and never a result.
+_COSMETIC = {"alpha", "capsize", "dpi", "figsize", "fontsize", "linewidth", "markersize", "strict"}
 _SMALLEST = 1e-5  # a number below it is a tolerance, for which any similar value does as well
 _OPERATOR_TEXT = re.compile(rb"#.*|(is\s+not|not\s+in|[a-z]+|[-+*/%&<>!=]+)")
 

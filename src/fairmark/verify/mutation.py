@@ -17,7 +17,7 @@ from fairmark.verify.mutants import Mutant, answer_mutants, mutants
 from fairmark.verify.rig import Rig, progress
 
 MAX_MUTANTS = 200  # unless the run is thorough
-ELSEWHERE = "none"  # the question of a survivor that no check depends on
+UNCHECKED = "no question"  # for a survivor that no check depends on
 
 
 def mutation(rig: Rig) -> Iterator[Finding]:
@@ -36,14 +36,20 @@ def mutation(rig: Rig) -> Iterator[Finding]:
     for mutant in progress("mutants", chosen):
         ids = rig.depending_on((mutant.file, mutant.function)) if mutant.function else None
         killer = hunt.killer(mutant, rig.of_values if ids is None else ids)
-        questions = set(map(question_of, ids or [killer or ELSEWHERE]))
+        questions = set(map(_question, ids or [killer]))
         tried.update(questions)
         killed.update(questions if killer else ())
         survivors += [] if killer else [(mutant, ids or [])]
-    yield from (_survivor(rig, mutant, ids) for mutant, ids in survivors)
-    order = dict.fromkeys([*map(question_of, rig.rubric.checks), ELSEWHERE])
+    for mutant, ids in survivors:
+        yield _survivor(rig, mutant, next(iter(hunt.ranked(mutant, ids)), ""))
+    remedy = ""
+    if survivors:
+        line = json.dumps(survivors[0][0].after, ensure_ascii=False)
+        remedy = f"List a change that is still right in {rig.document.label}, like this:\n"
+        remedy += f"equivalent:\n  {line}: Why it is right."
+    order = dict.fromkeys([*map(_question, rig.rubric.checks), UNCHECKED])
     table = "\n".join(
-        f"question {q}: {killed[q]} of {tried[q]} ({_percent(Fraction(killed[q], tried[q]))})"
+        f"{q}: {killed[q]} of {tried[q]} ({_percent(Fraction(killed[q], tried[q]))})"
         for q in order
         if tried[q]
     )
@@ -51,11 +57,15 @@ def mutation(rig: Rig) -> Iterator[Finding]:
     text = f"{len(chosen) - len(survivors)} of {counted(len(chosen), 'mutant')} lose a mark"
     text += f" ({_percent(rate)})" + f", with {equivalent} equivalent set aside" * bool(equivalent)
     if rate >= rig.settings.min_kill_rate:
-        yield Finding("ok", f"{text}.", evidence=table)
+        yield Finding("ok", f"{text}.", evidence=table, remedy=remedy)
     else:
         place = f"{rig.document.label}:{rig.document.line(('min_kill_rate',))}"
         text += f"; the minimum is {_percent(rig.settings.min_kill_rate)}."
-        yield Finding("fault", text, place, table, "Deal with the survivors above.")
+        yield Finding("fault", text, place, table, remedy)
+
+
+def _question(check_id: str) -> str:
+    return f"question {question_of(check_id)}" if check_id else UNCHECKED
 
 
 def _percent(rate: Fraction) -> str:
@@ -80,18 +90,15 @@ def _stale_equivalents(rig: Rig, every: Sequence[Mutant]) -> Iterator[Finding]:
             yield Finding("advice", "No mutant has this line.", place, line, "Remove the entry.")
 
 
-def _survivor(rig: Rig, mutant: Mutant, ids: Sequence[str]) -> Finding:
-    if ids:
-        strengthen = f'Add a case to "{ids[0]}" ({rig.place(ids[0])})'
-    else:
-        strengthen = f"Add a check of {mutant.function or 'this line'}"
+def _survivor(rig: Rig, mutant: Mutant, check_id: str) -> Finding:
     return Finding(
         "advice",
         "This change loses no mark.",
         f"reference/{rig.assignment.name}/{mutant.file}:{mutant.line}",
         f"- {mutant.before}\n+ {mutant.after}",
-        f"{strengthen}. If it is still right, add this under `equivalent` in "
-        f"{rig.document.label}:\n{json.dumps(mutant.after, ensure_ascii=False)}: WHY",
+        f'Add a case to "{check_id}" ({rig.place(check_id)}).'
+        if check_id
+        else f"Add a check of {mutant.function or 'this line'}.",
     )
 
 
@@ -111,15 +118,19 @@ class _Hunt:
         hurried = Limits.model_construct(time=seconds, memory=limits.memory)
         return check.model_copy(update={"limits": hurried})
 
+    def ranked(self, mutant: Mutant, ids: Sequence[str]) -> list[str]:
+        kills = self._kills[mutant.file, mutant.function]
+        return sorted(ids, key=lambda check_id: (-kills[check_id], self._seconds[check_id]))
+
     def killer(self, mutant: Mutant, ids: Sequence[str]) -> str:
-        rig, kills = self._rig, self._kills[mutant.file, mutant.function]
+        rig = self._rig
         work = rig.changed("a mutant", {mutant.file: mutant.source})
         with rig.marker(work, self._hurried) as marker:
-            for check_id in sorted(ids, key=lambda i: (-kills[i], self._seconds[i])):
+            for check_id in self.ranked(mutant, ids):
                 status = marker.result(check_id).status
                 if status == "error":  # the reference's side may need longer than the student's
                     status = rig.marks(work, [check_id])[check_id].status
                 if status != "passed":
-                    kills[check_id] += 1
+                    self._kills[mutant.file, mutant.function][check_id] += 1
                     return check_id
         return ""
