@@ -97,7 +97,7 @@ def test_labels_given_to_one_check_cannot_be_carried_to_another(course):
                     measure: {run: predict(unseen.X), metric: accuracy, against: unseen.y,
                               at_least: {0.9: 1}}
             """,
-            "reference/a/work.py": "def count(y): return y.sum()\ndef predict(X): return X[:, 0] > 2",
+            "reference/a/work.py": "count = sum\ndef predict(X): return X[:, 0] > 2",
             "hidden_data/a/unseen.csv": "x,y\n1,0\n2,0\n3,1\n4,1\n",
         }
     )

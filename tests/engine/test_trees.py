@@ -36,8 +36,9 @@ def test_a_wrong_value_is_explained_with_the_call_and_the_line(grade):
     result = grade(edited("np.log2", "np.log"))
     assert scores(result) == FULL | {"entropy": 0}
     feedback = check(result, "entropy").feedback.splitlines()
-    assert feedback[:2] == [
+    assert feedback[:3] == [
         "entropy([0, 0, 1, 1]) returned 0.693147; expected 1.0 (within 1e-06).",
+        "It looks like a logarithm to base e, where base 2 is wanted.",
         "tree.py:4: def entropy(labels):",
     ]
     assert feedback[-1] == "Hint: Use logarithms to base 2."

@@ -57,7 +57,7 @@ class Assignment:
 
     @cached_property
     def modules(self) -> list[str]:
-        """The submitted files that are imported: not scripts, unless the reference's has a guard."""
+        """The submitted files to import: not scripts, unless the reference's has a guard."""
         programs = {file for check in self.rubric.checks.values() for file in check.programs()}
         programs -= {file for file in programs if b"__main__" in self.reference.get(file, b"")}
         files = [file for file in self.rubric.submit if file.endswith(".py")]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import fairmark
 from fairmark.errors import StaffFault, UsageError
-from fairmark.sandbox.scratch import remove_tree
+from fairmark.sandbox.scratch import remove_base, remove_tree
 
 if TYPE_CHECKING:
     from fairmark.sandbox.process import Sandbox
@@ -99,6 +100,9 @@ class Launcher:
             else:
                 process = self._start_alone(theirs)
         try:
+            while not select.select([ours], [], [], 1)[0]:
+                if self.is_broken():
+                    raise EOFError
             _, (pid, scratch, obstacle) = Channel(ours).receive_value()
         except (EOFError, OSError):
             ours.close()
@@ -130,7 +134,7 @@ class Launcher:
             if not self._has_spawned:
                 template.kill()
             template.wait()
-            remove_tree(self._base)
+            remove_base(self._base)  # in case it was killed
 
     def _order(self, order: str, detail: object, *descriptors: int) -> None:
         if not self._template:

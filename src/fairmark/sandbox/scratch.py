@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 
 
 def remove_tree(path: str) -> None:
@@ -13,6 +14,14 @@ def remove_tree(path: str) -> None:
         if os.name == "posix" and os.path.lexists(path):
             for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
                 subprocess.run([*command, "--", path], stderr=subprocess.DEVNULL)
+
+
+def remove_base(base: str) -> None:
+    """Remove a template's folder, without entering the view: the runtime may be mounted there."""
+    remove_tree(os.path.join(base, "scratch"))
+    for folder in (os.path.join(base, "view"), base):
+        with suppress(OSError):
+            os.rmdir(folder)
 
 
 def holds_over(path: str, most_bytes: int, most_files: int) -> bool:

@@ -16,22 +16,28 @@ from fairmark.sandbox import inside
 from fairmark.sandbox.channel import READY, Channel
 from fairmark.sandbox.confine import Confinement, libc
 from fairmark.sandbox.inside import serve
-from fairmark.sandbox.scratch import remove_tree
+from fairmark.sandbox.scratch import remove_base, remove_tree
+
+
+def _adopt_orphans() -> None:
+    with suppress(OSError):  # gVisor may not; they still die with their group
+        libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
 
 
 class Template:
     def __init__(self, control: socket.socket, base: str) -> None:
-        self.control, self.base = control, base
+        self.control, self.scratches = control, os.path.join(base, "scratch")
+        os.mkdir(self.scratches, 0o711)
         self.sandboxes: set[int] = set()
         self.confinement: Confinement | None = None
         self.obstacle = ""
         try:
-            self.confinement = Confinement(os.path.join(base, "view"))
+            self.confinement = Confinement(os.path.join(base, "view"), self.scratches)
         except (OSError, RuntimeError, ImportError) as error:
             self.obstacle = str(error)
 
     def run(self) -> None:
-        libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+        _adopt_orphans()
         while True:
             message, descriptors, _, _ = socket.recv_fds(self.control, 1 << 16, 1)
             if not message:
@@ -57,7 +63,7 @@ class Template:
             os.mkdir(scratch, 0o700)
             os.chdir(scratch)
             # Orphans come to this process, so it can tell when a check leaves one running.
-            libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+            _adopt_orphans()
             serve.note_memory_in_use()
             obstacle = self.obstacle if confined else ""
             if confined and self.confinement:
@@ -73,7 +79,7 @@ class Template:
             os._exit(0)
 
     def scratch(self, pid: int) -> str:
-        return os.path.join(self.base, str(pid))
+        return os.path.join(self.scratches, str(pid))
 
     def end(self, pid: int) -> None:
         """Kill a sandbox's whole group, which nothing in it can leave, and remove its files."""
@@ -101,8 +107,5 @@ def main(descriptor: int, base: str) -> NoReturn:
             template.end(pid)
         if template.confinement:
             template.confinement.close()
-        # Never recursively: while the view is mounted, the runtime's own files are below it.
-        for folder in (os.path.join(base, "view"), base):
-            with suppress(OSError):
-                os.rmdir(folder)
+        remove_base(base)
     os._exit(0)

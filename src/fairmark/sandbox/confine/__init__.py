@@ -11,6 +11,7 @@ from contextlib import suppress
 import py_landlock
 
 from fairmark.sandbox.confine import files, identity, libc
+from fairmark.sandbox.confine.view import build_view
 
 MAX_FILE_BYTES = 256_000_000
 MAX_OPEN_FILES = 256
@@ -20,23 +21,25 @@ MAX_TASKS = 256  # a backstop; the grader stops a sandbox well before this
 class Confinement:
     """Prepared once in the template, before it has threads, and applied in each fork."""
 
-    def __init__(self, view: str) -> None:
+    def __init__(self, mount_point: str, scratches: str) -> None:
         from fairmark.sandbox.confine import syscalls  # raises if libseccomp is missing
 
         self.runtime = files.runtime_paths()
-        self.view = files.build_view(view, self.runtime)
+        is_root = os.geteuid() == 0
+        can_be_another = is_root and files.open_to_all(self.runtime, in_view=True)
+        self.view = build_view(mount_point, self.runtime, scratches if can_be_another else None)
         self.landlock = 0
         with suppress(py_landlock.LandlockError):
             self.landlock = py_landlock.get_abi_version()
         # Another user is no use if it cannot read the interpreter, as under a private home folder.
-        self.own_user = os.geteuid() == 0 and files.open_to_all(self.runtime, bool(self.view))
+        self.own_user = is_root and files.open_to_all(self.runtime, in_view=bool(self.view))
         signals_stay_inside = self.own_user or self.landlock >= 6
         self.load_filter = syscalls.build_filter(allow_signals=signals_stay_inside)
 
     def apply(self, scratch: str) -> None:
         """Confine this process, and move it into its scratch folder."""
         if self.view:
-            scratch = files.enter_view(self.view, MAX_FILE_BYTES)
+            scratch = self.view.enter(scratch, MAX_FILE_BYTES)
         os.chdir(scratch)
         if self.own_user:
             identity.become_nobody_in_particular(scratch)
@@ -56,4 +59,4 @@ class Confinement:
 
     def close(self) -> None:
         if self.view:
-            files.remove_view(self.view)
+            self.view.close()
