@@ -192,6 +192,12 @@ def test_a_worker_that_dies_costs_only_its_submission(here):
     assert exported() == {"al": "10", "bo": "", "cy": "10"}
 
 
+def test_names_stay_text(here):
+    write(here, {f"class/{name}/sums.py": RIGHT for name in ("\udcff", "\x1b[2J", "=[red]'")})
+    assert "\x1b" not in fairmark("class").stdout
+    assert exported() == {"\\udcff": "10", "\\x1b[2J": "10", "'=[red]'": "10"}
+
+
 def test_two_runs_at_once(here):
     expected = slow_class(here, 3)
     with started("class", "--jobs", 1) as other:
@@ -226,8 +232,11 @@ def test_watch_follows_the_work_and_the_graders(here):
 
 
 def test_a_cluster_survives_losing_a_worker(here, tmp_path_factory):
-    expected = slow_class(here, 12)
+    expected = slow_class(here, 12) | {"spy": 4}
     elsewhere = tmp_path_factory.mktemp("cluster")
+    marker = write(elsewhere, {"marker": "9"}) / "marker"
+    spy = RIGHT.replace("x * x", f"int(open({str(marker)!r}).read())")
+    write(here, {"class/spy/sums.py": spy})
     quiet = {"cwd": elsewhere, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     file = elsewhere / "scheduler.json"

@@ -4,6 +4,8 @@ Each of a Dask worker's threads drives a worker process of ours, because a Grade
 thread. That process keeps the staff files in a private folder, and proves its own confinement.
 """
 
+import logging
+import signal
 import socket
 import subprocess
 import sys
@@ -48,6 +50,7 @@ def grade_on_cluster(
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise UsageError("--cluster needs Dask: pip install 'fairmark[cluster]'") from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -105,44 +108,47 @@ class _Helper:
             self.process = subprocess.Popen([sys.executable, "-m", __name__], stdin=theirs.fileno())
         self.connection = Connection(ours.detach())
         self.connection.send(parcel)
-        self.key = (parcel.run, parcel.assignment)
-
-    def close(self) -> None:
-        self.process.terminate()
-        self.process.wait()
 
 
-_helpers: dict[int, _Helper] = {}  # on a Dask worker, by thread
+_helpers: dict[tuple[int, str, str], _Helper] = {}  # on a Dask worker: by thread, run, assignment
 
 
 def _grade(parcel: Parcel, job: Job) -> Reply:
     host, thread = socket.gethostname(), threading.get_ident()
     if parcel.version != __version__:
         raise UsageError(f"{host} has Fairmark {__version__}. Install {parcel.version} there.")
-    if thread in _helpers and _helpers[thread].key != (parcel.run, parcel.assignment):
-        _helpers.pop(thread).close()
+    for key in list(_helpers):  # left by a command that was killed
+        if key[0] == thread and key[1] != parcel.run:
+            _close(key)
+    key = (thread, parcel.run, parcel.assignment)
     for _ in range(TRIES):
-        helper = _helpers[thread] = _helpers.get(thread) or _Helper(parcel)
+        helper = _helpers[key] = _helpers.get(key) or _Helper(parcel)
         try:
             helper.connection.send(job)
             return receive(helper.connection)
         except UsageError as error:
             raise UsageError(f"On {host}: {error}") from None
         except (EOFError, OSError):
-            if _helpers.pop(thread, None) is None:
+            if key not in _helpers:
                 break  # dismissed, as the run is over
-            helper.close()
+            _close(key)
     return DIED
 
 
 def _dismiss(run: str) -> None:
-    for thread, helper in list(_helpers.items()):
-        if helper.key[0] == run:
-            del _helpers[thread]
-            helper.close()
+    for key in list(_helpers):
+        if key[1] == run:
+            _close(key)
+
+
+def _close(key: tuple[int, str, str]) -> None:
+    if helper := _helpers.pop(key, None):
+        helper.process.terminate()
+        helper.process.wait()
 
 
 def _help() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed
     connection = Connection(0)
     parcel = connection.recv()
     with tempfile.TemporaryDirectory(prefix="fairmark-course-") as folder:

@@ -27,6 +27,7 @@ from fairmark.rubric.recognition import wanted_files
 from fairmark.sandbox.launcher import Launcher
 from fairmark.store.database import FILE_NAME, Store
 from fairmark.store.records import Enrolled
+from fairmark.values.show import printable
 
 Replies = Generator[tuple[Job, Reply], None, None]
 
@@ -82,14 +83,15 @@ def _own_jobs(arguments: Namespace, session: Session, wanted: dict[str, Wanted])
 
 
 def _identified(submission: Submission, arguments: Namespace) -> tuple[Submission, Enrolled | None]:
-    name = submission.name
+    name = printable(submission.name)
     student_id = arguments.student or (name if name.isdigit() else "")
     entry = Entry(name, (), (Person(name, student_id),))
     if arguments.roster:
         enrolment = enrol([entry], read_roster(arguments.roster))
         print_lists({"Not found on the roster": enrolment.unknown})
         entry = enrolment.entries[0]
-    return replace(submission, people=entry.people, submitted_at=entry.submitted_at), entry.enrolled
+    known = replace(submission, name=name, people=entry.people, submitted_at=entry.submitted_at)
+    return known, entry.enrolled
 
 
 def _grade_one(

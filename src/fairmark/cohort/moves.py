@@ -1,33 +1,37 @@
 """Whose marks moved in a regrade, by how much, and why."""
 
-from fractions import Fraction
-
 from fairmark.marks.result import CheckResult, rounded
 from fairmark.store.current import Marks
+
+Moved = tuple[str, CheckResult | None, CheckResult | None]  # a check, before and after
+MOST_NAMED = 5  # more checks with one cause are only counted
 
 
 def describe_move(before: Marks, after: Marks, reran: bool) -> str:
     """Empty if no mark moved. `reran` says whether any check had to run again."""
-    causes: dict[str, list[str]] = {}
+    causes: dict[str, list[Moved]] = {}
     for check in {**after.checks, **before.checks}:
         old, new = (m.checks[check].result if check in m.checks else None for m in (before, after))
         if (old and old.score) != (new and new.score):
-            why = _cause(old, new) or _common_cause(before, after, reran)
-            causes.setdefault(why, []).append(f"{check} {_shown(old)} to {_shown(new)}")
-    parts = [f"{', '.join(checks)}, as {why}" for why, checks in causes.items()]
-    if before.penalty.points != after.penalty.points:
-        parts += [
-            f"late penalty {rounded(before.penalty.points)} to {rounded(after.penalty.points)}"
-        ]
+            causes.setdefault(_cause(old, new), []).append((check, old, new))
+    parts = [
+        f"{_listed(checks)}, as {why or _common_cause(before, after, reran)}"
+        for why, checks in causes.items()
+    ]
+    lost, now_lost = before.penalty.points, after.penalty.points
+    if lost != now_lost:
+        parts.append(f"late penalty {rounded(lost)} to {rounded(now_lost)}")
     if not parts:
         return ""
-    difference = _signed(after.score - before.score)
-    total = f"{rounded(before.score)} to {rounded(after.score)} ({difference})"
+    was, now = before.score, after.score
+    total = f"{rounded(was)} to {rounded(now)} ({rounded(now - was):+})"
     return f"{after.name}: {total}. {'; '.join(parts)}"
 
 
-def _signed(points: Fraction) -> str:
-    return f"{rounded(points):+}"
+def _listed(checks: list[Moved]) -> str:
+    if len(checks) > MOST_NAMED:
+        return f"{len(checks)} checks"
+    return ", ".join(f"{check} {_shown(old)} to {_shown(new)}" for check, old, new in checks)
 
 
 def _shown(check: CheckResult | None) -> str:
@@ -54,8 +58,8 @@ def _common_cause(before: Marks, after: Marks, reran: bool) -> str:
     ids = [[person.student_id for person in marks.people[:1]] for marks in (before, after)]
     if reran and any(ids[1]) and ids[0] != ids[1]:
         changed.insert(0, "the student's ID")
-    if changed and not reran:
-        return "the rubric's bands or marking rules changed"
+    if changed and not reran and before.files == after.files:
+        return "points, bands or other marking rules changed"
     if changed:
         return f"{' and '.join(changed[:3])}{' and more' * (len(changed) > 3)} changed"
     if before.run.version != after.run.version:

@@ -62,8 +62,10 @@ class Plan:
                 yield from (self._job(session, name, entry, submission) for name in names)
             else:
                 unrecognised.append(entry)
-        if not seen:
-            raise UsageError("No rubric asks for the files of this class. Choose with --spec.")
+        if not (session.assignments or (seen and unrecognised)):
+            raise UsageError(
+                f"Nothing here is for {self.spec or 'any rubric'}. Choose with --spec."
+            )
         for entry in unrecognised:
             submission = self.found.read(entry)
             if len(seen) == 1:

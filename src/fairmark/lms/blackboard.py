@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 
 from fairmark.intake.files import Tree
@@ -29,8 +30,9 @@ def uploads(tree: Tree, paths: Paths) -> Iterator[Upload]:
     for match, path in found:
         user = match["start"].rpartition("_")[2]
         person = people.get(match["start"], Person(user, lms_id=user))
-        at = datetime.strptime(match["at"], "%Y-%m-%d-%H-%M-%S")
-        yield Upload(path, person.lms_id, match["file"] or "", (person,), at)
+        with suppress(ValueError):  # without a date, the file is listed as unmatched
+            at = datetime.strptime(match["at"], "%Y-%m-%d-%H-%M-%S")
+            yield Upload(path, person.lms_id, match["file"] or "", (person,), at)
 
 
 def layout(header: Row, body: list[Row]) -> Layout | None:

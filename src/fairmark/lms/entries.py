@@ -6,6 +6,7 @@ from datetime import datetime
 
 from fairmark.intake.submission import Person
 from fairmark.store.records import Enrolled
+from fairmark.values.show import printable
 
 Paths = Mapping[str, str]  # from the name that a file goes by, to its name in the export
 
@@ -38,11 +39,11 @@ def entries_of(uploads: Iterable[Upload]) -> list[Entry]:
     owned: dict[str, list[Upload]] = {}
     for upload in uploads:
         if upload.owner:
-            owned.setdefault(upload.owner, []).append(upload)
-    return [_entry(owned[name]) for name in sorted(owned)]
+            owned.setdefault(printable(upload.owner), []).append(upload)
+    return [_entry(name, owned[name]) for name in sorted(owned)]
 
 
-def _entry(uploads: list[Upload]) -> Entry:
+def _entry(name: str, uploads: list[Upload]) -> Entry:
     attempts: dict[datetime | None, dict[str, str]] = {}
     uploads.sort(key=lambda upload: upload.at or datetime.min, reverse=True)
     for upload in uploads:
@@ -52,4 +53,4 @@ def _entry(uploads: list[Upload]) -> Entry:
             folder = f"{len(paths)}/" if upload.file in paths else ""
             paths[folder + upload.file] = upload.path
     last = next((upload for upload in uploads if upload.file), uploads[0])
-    return Entry(last.owner, tuple(attempts.values()) or ({},), last.people, last.at, last.flags)
+    return Entry(name, tuple(attempts.values()) or ({},), last.people, last.at, last.flags)

@@ -17,6 +17,7 @@ from fairmark.values.text import decode
 
 TITLE = "Gradescope"
 METADATA = "submission_metadata.yml"
+MAX_METADATA_BYTES = 500_000_000
 WANTED = (":submitters", ":created_at", ":original_filename")
 TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|UTC|[-+]\d\d:\d\d)")
 
@@ -26,7 +27,7 @@ Fields = dict[tuple[str, ...], str]  # by the keys and list positions that lead 
 def uploads(tree: Tree, paths: Paths) -> Iterator[Upload]:
     if METADATA not in paths:
         return
-    described = _read_metadata(tree.read(paths[METADATA]))
+    described = _read_metadata(tree.read(paths[METADATA], MAX_METADATA_BYTES))
     yield Upload(paths[METADATA])
     owners: dict[str, Upload] = {}
     for key, fields in described.items():

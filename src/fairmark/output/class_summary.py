@@ -21,6 +21,7 @@ class ClassSummary:
         self._flags: list[str] = []
         self._moves: list[str] = []
         self.count = self._reused = 0
+        self._pending = False
 
     @property
     def has_error(self) -> bool:
@@ -36,6 +37,7 @@ class ClassSummary:
     def add(self, report: Report) -> None:
         result, name = report.result, report.result.assignment
         self.count += 1
+        self._pending |= any(check.status == "pending" for check in result.checks)
         self._reused += not (report.reran or report.errors)
         self._moves += [report.move] * bool(report.move)
         for check in report.errors:
@@ -64,6 +66,7 @@ class ClassSummary:
         if self._session.is_partial:
             closing += " Only some checks were run, so the stored marks are as they were."
         else:
-            names = " or ".join(self._session.assignments)
-            closing += f" Next: `fairmark desk` to mark by hand, or `fairmark export {names}`."
+            names = list(self._session.assignments)
+            closing += "\nNext: " + "`fairmark desk` for what is pending, then " * self._pending
+            closing += f"`fairmark export {'NAME' if names[1:] else names[0]}`."
         print_lists({**ours, **lists, "Errors, which are never zeros": errors}, closing)

@@ -10,12 +10,7 @@ def read_staff_files(course: Course, name: str) -> dict[str, bytes]:
     files = {course.spec(name): course.spec(name).read_bytes()}
     for place in (course.reference, course.graders, course.hidden_data, course.handout):
         files |= {place(name) / file: content for file, content in read_folder(place(name)).items()}
-    samples = course.graders(name) / "samples"
-    return {
-        path.relative_to(course.root).as_posix(): content
-        for path, content in files.items()
-        if not path.is_relative_to(samples)
-    }
+    return {path.relative_to(course.root).as_posix(): content for path, content in files.items()}
 
 
 def staff_files(course: Course, name: str) -> dict[str, str]:
