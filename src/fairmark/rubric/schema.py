@@ -9,6 +9,7 @@ from fairmark.checks.verbs import VERBS, check_for
 from fairmark.rubric.model import Rubric
 
 FILE_NAME = "rubric.schema.json"  # in specs/
+_SHORT_FORM = {"not": {"type": "object"}}
 
 
 class _AsWritten(GenerateJsonSchema):
@@ -22,6 +23,10 @@ class _AsWritten(GenerateJsonSchema):
         described = super().function_before_schema(schema)
         if described.get("type") == "array":  # one item stands for a list of one
             return {"anyOf": [described["items"], described]}
+        if described.get("type") == "object":  # it has a short form, and so may its values
+            if isinstance(values := described.get("additionalProperties"), dict):
+                described["additionalProperties"] = {"anyOf": [values, _SHORT_FORM]}
+            del described["type"]
         return described
 
     def field_title_should_be_set(self, schema: Any) -> bool:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fairmark.marks.result import CheckResult, Result
 from fairmark.ship.leaks import find_leaks
 from fairmark.ship.starter import starter_files
+from fairmark.values.text import decode
 from fairmark.verify import solution
 from fairmark.verify.findings import Finding
 from fairmark.verify.rig import Rig
@@ -62,6 +63,7 @@ def _hidden_numbers(rig: Rig, check_id: str, results: list[CheckResult]) -> list
         o.detail if o.metric is None else f"{float(o.metric):.6g}" for o in outcomes if o.secret
     )
     public = _numbers(outcome.detail for outcome in outcomes if not outcome.secret)
+    public |= _numbers(decode(c) for n, c in rig.assignment.provided.items() if n.endswith(".md"))
     words = [check.hint, check.title, *(f"{o.title} {o.advice}" for o in outcomes if o.secret)]
     words += [outcome.advice for outcome in outcomes]
 

@@ -40,7 +40,7 @@ class Rig(ExitStack):
         self.launcher, self.thorough = launcher, thorough
         self.samples = load_samples(assignment)
         self.settings, self.document = load_settings(assignment)
-        self.reference = Submission("the reference", assignment.reference)
+        self.reference = self.submission("the reference", assignment.reference)
         self.right = [self.reference]
         self.right += [s.submission for s in self.samples if not s.settings.marks]
         self.automatic = [i for i, c in self.rubric.checks.items() if "manual" not in vars(c)]
@@ -59,7 +59,9 @@ class Rig(ExitStack):
 
     def submission(self, name: str, files: Mapping[str, bytes]) -> Submission:
         """These files, handed in by the student whose parameters the reference has."""
-        own_id = self.rubric.parameters and stated_id(self.rubric, Work(dict(self.reference.files)))
+        own_id = self.rubric.parameters and stated_id(
+            self.rubric, Work(dict(self.assignment.reference))
+        )
         return Submission(name, files, (Person(name, own_id),) if own_id else ())
 
     def changed(self, name: str, files: Mapping[str, bytes]) -> Submission:
