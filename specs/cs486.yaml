@@ -29,10 +29,12 @@ checks:
   1.1/utilities:
     points: 5
     pytest: test_grid.py::TestCheapSteps::test_utilities
+    visibility: hidden  # here and below, since the right table could simply be copied
+    hint: Update every state from the iteration before. The exits keep their values from U0 on.
   1.1/policies:
     points: 5
     pytest: test_grid.py::TestCheapSteps::test_policies
-    visibility: hidden  # the student's code is given the right utilities
+    visibility: hidden
     hint: List every action within 1e-9 of the best.
   1.1/changes:
     points: 2
@@ -57,6 +59,8 @@ checks:
   1.2/utilities:
     points: 5
     pytest: test_grid.py::TestDearSteps::test_utilities
+    visibility: hidden
+    hint: Update every state from the iteration before. The exits keep their values from U0 on.
   1.2/policies:
     points: 5
     pytest: test_grid.py::TestDearSteps::test_policies
@@ -117,6 +121,7 @@ checks:
   2.1/tree/loading:
     points: 2
     pytest: test_trees.py::test_loading
+    hint: Read the file that `path` names.
   2.1/tree/fits:
     points: 6
     pytest: test_trees.py::test_full_tree_fits_a
@@ -131,7 +136,7 @@ checks:
     hint: Values and whole rows may repeat, and the best gain may be 0.
   2.1/tree/predictions:
     points: 2
-    pytest: test_trees.py::test_predictions
+    pytest: [test_trees.py::test_predictions, test_trees.py::test_predictions_of_a_deep_tree]
 
   2.2/code:
     points: 5

@@ -2,8 +2,7 @@
 
 import pytest
 
-from fairmark.checks.many import assert_any_of, assert_best
-from fairmark.values.compare import difference
+from fairmark.checks.many import assert_any_of, assert_best, assert_same
 
 STATES = ["s11", "s12", "s13", "s14", "s21", "s23", "s31", "s32", "s33"]
 ITERATIONS = range(1, 11)
@@ -19,10 +18,7 @@ class TestCheapSteps:
             student.utilities(self.reward, iterations),
             reference.utilities(self.reward, iterations),
         )
-        # The right values are left out of the message: one of them is also a short answer.
-        wrong = [state for state in STATES if difference(got[state], right[state], within=0.00051)]
-        if wrong:
-            pytest.fail(f"The utilities of {', '.join(wrong)} are wrong.")
+        assert_same(*({s: values[s] for s in STATES} for values in (got, right)), within=0.00051)
 
     @pytest.mark.parametrize("iterations", ITERATIONS)
     def test_policies(self, student, reference, iterations):

@@ -8,17 +8,18 @@ from fairmark.checks.many import assert_greedy_tree
 from fairmark.graders import assert_same, fetch
 
 RULES = {"tests": "midpoint", "split_at_zero_gain": True}
-BEST_DEPTH = 3
+ANY_DEPTH = 2  # for a student who states none
 CURVES = ["training", "validation"]
 # Beyond the range of spread.csv's 1000 trials: a row or two of 100, or of 900.
 MARGIN = {"training": 0.01, "validation": 0.025}
 
 
-def test_loading(student, data):
+@pytest.mark.parametrize("name", ["a", "noisy"])
+def test_loading(student, data, name):
     """load_data gives the four features and, apart from them, the classes."""
-    X, y = fetch(student.load_data(data.a.path))
-    assert_same(X, data.a.X)
-    assert_same(y, data.a.y)
+    X, y = fetch(student.load_data(data[name].path))
+    assert_same(X, data[name].X)
+    assert_same(y, data[name].y)
 
 
 @pytest.mark.parametrize("name", ["noisy", "coarse", "stalemate"])
@@ -34,6 +35,12 @@ def test_predictions(student):
     tree = {"feature": 3, "threshold": 1.5, "left": 1, "right": fork}
     rows = np.array([[9, 9, 9, 1.4], [9, 9, 9, 1.5], [5, 9, 9, 1.6], [5.1, 0, 0, 2]])
     assert_same(student.predict(tree, rows), [1, 1, 2, 0])
+
+
+def test_predictions_of_a_deep_tree(student, reference, data):
+    """predict follows a deep tree."""
+    tree, rows = reference.learn_tree(data.a.X, data.a.y), data.noisy.X
+    assert_same(student.predict(tree, rows), reference.predict(tree, rows))
 
 
 def test_full_tree_fits_a(student, reference, data):
@@ -73,8 +80,8 @@ def chosen_depth(request):
     try:
         depth = request.getfixturevalue("answers").number("q2_2_depth")
     except (AssertionError, Unclear):
-        return BEST_DEPTH
-    return int(depth) if depth in range(1, 11) else BEST_DEPTH
+        return ANY_DEPTH
+    return int(depth) if depth in range(1, 11) else ANY_DEPTH
 
 
 def test_chosen_tree(student, data, chosen_depth):

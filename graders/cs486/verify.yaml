@@ -1,6 +1,5 @@
+min_kill_rate: 95%
 fixed_answers:
-  1.1/utilities: The brief asks for this very table, and feedback never shows it.
-  1.2/utilities: The same.
   2.1/tree/fits: The brief asks for the tree of set A. 2.1/tree/unseen tries other data.
   2.1/tree/greedy: The same.
 equivalent:

@@ -29,6 +29,15 @@ def flowers(source, count, noise, digits=1):
     return rows
 
 
+def balanced(rows, count):
+    """No class fills 40% of these, so always guessing one class reaches no band."""
+    kept = []
+    for row in rows:
+        if sum(other[-1] == row[-1] for other in kept) < 0.36 * count:
+            kept.append(row)
+    return kept[:count]
+
+
 def stalemate():
     """No first test gains anything, and two rows differ in their class alone."""
     corners = [[a, b, 1.0, 1.0, int(a != b)] for a in (1.0, 2.0) for b in (1.0, 2.0)]
@@ -50,7 +59,7 @@ def data_sets(seed=SEED):
     source = random.Random(seed)
     return {
         "handouts/cs486/set_a.csv": flowers(source, 100, noise=0.08),
-        "hidden_data/cs486/set_b.csv": flowers(source, 200, noise=0.03),
+        "hidden_data/cs486/set_b.csv": balanced(flowers(source, 400, noise=0.03), 200),
         "hidden_data/cs486/noisy.csv": flowers(source, 70, noise=0.3),
         "hidden_data/cs486/coarse.csv": flowers(source, 60, noise=0.3, digits=0),
         "hidden_data/cs486/stalemate.csv": stalemate(),
