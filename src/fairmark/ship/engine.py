@@ -53,9 +53,20 @@ def requirement_files(rubric: Rubric) -> dict[str, bytes]:
     versions = {name: metadata.version(name) for name in libraries if name not in pinned} | chosen
     # A local build such as 2.4.1+cpu is on no index.
     pins += [f"{name}=={version.partition('+')[0]}" for name, version in versions.items()]
-    ours = [line for line in metadata.requires("fairmark") or [] if "extra ==" not in line]
-    files = {"requirements.txt": [*ours, *libraries], "constraints.txt": pins}
+    files = {"requirements.txt": [*_dependencies(), *libraries], "constraints.txt": pins}
     return {name: "".join(f"{line}\n" for line in lines).encode() for name, lines in files.items()}
+
+
+def _dependencies() -> list[str]:
+    # A checkout's installed metadata stays as it was when the environment was built.
+    if PACKAGE.parent.name == "src" and (project := PACKAGE.parents[1] / "pyproject.toml").exists():
+        if sys.version_info >= (3, 11):
+            import tomllib
+        else:
+            import tomli as tomllib  # pytest brings it
+
+        return list(tomllib.loads(project.read_text(encoding="utf-8"))["project"]["dependencies"])
+    return [line for line in metadata.requires("fairmark") or [] if "extra ==" not in line]
 
 
 def _normal(name: str) -> str:

@@ -1,7 +1,5 @@
 """The students' zip."""
 
-import base64
-import json
 from dataclasses import dataclass
 
 from fairmark.errors import UsageError
@@ -41,35 +39,26 @@ def build_handout(assignment: Assignment, launcher: Launcher) -> Handout:
     files = {**assignment.provided, **starters}
     _refuse_leaks(assignment, files)
     public = PublicRubric(assignment)
-    replies = record(assignment, public, launcher) if public.checks else {}
-    if public.checks:
+    plan = record(assignment, public, launcher)
+    if plan.checks:
         course = public.course_files()
         _refuse_leaks(
             assignment, {n: c for n, c in course.items() if not n.startswith("handouts/")}
         )
-        plan = {
-            "name": assignment.name,
-            "checks": list(public.checks),
-            "in_part": sorted(public.in_part),
-            "withheld": [id_ for id_ in assignment.rubric.checks if id_ in public.withheld],
-            "follow_through": [
-                i for i in public.checks if assignment.rubric.checks[i].with_reference
-            ],
-            "replies": {key.hex(): base64.b64encode(r).decode() for key, r in replies.items()},
-        }
         submit = ", ".join(assignment.rubric.submit)
         files["CHECKING.txt"] = INSTRUCTIONS.format(checker=CHECKER, submit=submit).encode()
         files[CHECKER] = zipped(
             {
                 "__main__.py": (PACKAGE / "ship" / "bootstrap.py").read_bytes(),
-                "plan.json": json.dumps(plan).encode(),
+                "plan.json": plan.model_dump_json().encode(),
                 **requirement_files(assignment.rubric),
                 **under("course", course),
                 **under("engine", engine_files()),
             }
         )
+    withheld = {id_: public.withheld[id_] for id_ in plan.withheld}
     content = zipped(under(assignment.name, files))
-    return Handout(content, sorted(starters), list(public.checks), public.withheld)
+    return Handout(content, sorted(starters), plan.checks, withheld)
 
 
 def _refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:

@@ -1,9 +1,7 @@
 """The public checks, as a student runs them from the handout."""
 
 import argparse
-import base64
 import io
-import json
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +15,7 @@ from fairmark.intake.submission import Person, Submission
 from fairmark.marks.result import CheckResult
 from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.launcher import Launcher
+from fairmark.ship.plan import Plan, RecordedMistakes
 from fairmark.ship.results import Entry, entries_for
 from fairmark.ship.views import print_results
 from fairmark.values.show import printable
@@ -51,28 +50,28 @@ def practise(
     unpacked: Path, path: Path, launcher: Launcher, only: list[str], student_id: str = ""
 ) -> Entry:
     """What Gradescope would show at once, in the form of its results."""
-    plan = json.loads((unpacked / "plan.json").read_bytes())
-    assignment = Assignment.load(Course(unpacked / "course"), plan["name"])
+    plan = Plan.model_validate_json((unpacked / "plan.json").read_bytes())
+    assignment = Assignment.load(Course(unpacked / "course"), plan.name)
     given = {*assignment.provided, "check.pyz"} - set(assignment.rubric.submit)
     tree = open_tree(path)
     files = gather(tree, {name: name for name in tree.names if name not in given})
-    replies = {bytes.fromhex(k): base64.b64decode(reply) for k, reply in plan["replies"].items()}
-    options = Options(trusted=True, runs="public", recordings=replies, replay_only=True)
+    options = Options(trusted=True, runs="public", recordings=plan.replies, replay_only=True)
     with Grader(assignment, launcher, options) as grader:
+        grader.mistakes = RecordedMistakes(grader.bench, plan.diagnoses)
         work = Submission("you", files, (Person("", student_id),))
         result = grader.grade(work, only=only).result
     checks = [
-        replace(check, hidden=check.hidden or check.id in plan["in_part"])
+        replace(check, hidden=check.hidden or check.id in plan.in_part)
         for check in result.checks
-        if check.id in plan["checks"]
+        if check.id in plan.checks
     ]
     missed = [check.id for check in checks if _asked_the_reference(check)]
     checks = [check for check in checks if check.id not in missed]
     entries = entries_for(assignment.rubric, checks)
-    withheld = [c.id for c in result.checks if c.id in (*plan["withheld"], *missed)]
+    withheld = [c.id for c in result.checks if c.id in (*plan.withheld, *missed)]
     lost = [c.id for c in checks if any(o.credit < 1 for o in c.public_outcomes)]
     lines = [note for note in result.notes if note != ONLY_PUBLIC]
-    if helped := [id_ for id_ in lost if id_ in plan["follow_through"]]:
+    if helped := [id_ for id_ in lost if id_ in plan.follow_through]:
         lines.append(f"Follow-through marks are tried on submission, for {', '.join(helped)}.")
     if withheld:
         lines.append(f"These run on submission only: {', '.join(withheld)}.")

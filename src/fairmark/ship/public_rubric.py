@@ -14,7 +14,7 @@ from fairmark.ship.leaks import Secrets, find_leaks
 from fairmark.ship.public_graders import GraderSources, functions_in, mentions
 
 HIDDEN = "it is hidden"
-_SHARED_KEYS = "title submit requires total limits parameters id_answer rules caps"
+_SHARED_KEYS = "title submit requires total limits data parameters id_answer rules caps"
 
 
 class PublicRubric:
@@ -49,7 +49,6 @@ class PublicRubric:
         assignment, rubric = self._assignment, self._assignment.rubric
         written = assignment.document.value
         top = {key: written[key] for key in _SHARED_KEYS.split() if key in written}
-        top["data"] = {n: written["data"][n] for n in rubric.data if n not in self._hidden_only}
         # A stand-in keeps the total, `needs` and caps valid.
         top["checks"] = {
             id_: self.checks.get(id_)

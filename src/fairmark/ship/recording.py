@@ -12,18 +12,20 @@ from fairmark.course import Course
 from fairmark.grading.grader import Grader
 from fairmark.grading.options import Options
 from fairmark.grading.parameters import stated_id
-from fairmark.grading.samples import load_samples
+from fairmark.grading.samples import SampleSettings, load_samples
 from fairmark.intake.match import Work
 from fairmark.intake.submission import Person, Submission
 from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.archive import write_whole
 from fairmark.ship.leaks import find_leaks
+from fairmark.ship.plan import Diagnosis, Plan
 from fairmark.ship.public_rubric import HIDDEN, PublicRubric
 from fairmark.values import wire
 
 NEEDS_REFERENCE = "it needs the live reference"
 Replies = dict[bytes, bytes]
+Outcomes = dict[str, tuple[Outcome, ...]]  # by check
 
 
 class _Log:
@@ -41,8 +43,8 @@ class _Log:
         self.replies[key] = reply
 
 
-def record(assignment: Assignment, public: PublicRubric, launcher: Launcher) -> Replies:
-    """The replies that `public`'s checks need. It withholds those that they do not suffice for."""
+def record(assignment: Assignment, public: PublicRubric, launcher: Launcher) -> Plan:
+    """What `public`'s checks need. It withholds those that no recording suffices for."""
     student_id = stated_id(assignment.rubric, Work(dict(assignment.reference)))
     # A check that the reference passes only with its answers would give those away.
     code = {name: content for name, content in assignment.reference.items() if name != ANSWERS}
@@ -57,12 +59,45 @@ def record(assignment: Assignment, public: PublicRubric, launcher: Launcher) -> 
         with Grader(handed_out, launcher, options) as grader:
             other_id = student_id.translate(str.maketrans("0123456789", "1234567890"))
             _replay(grader, public, _work(code, other_id), list(public.checks))
+            # Other work shows whether what is asked of the reference depends on the student.
+            tried = []
             for sample in load_samples(assignment):
-                keys = sample.settings.marks or public.checks
-                ids = [i for key in keys for i in assignment.rubric.checks_in(key)]
-                asking = [id_ for id_ in ids if id_ in public.checks and by_check[id_]]
-                _replay(grader, public, _work(sample.submission.files, student_id), asking)
-    return {key: reply for id_ in public.checks for key, reply in sorted(by_check[id_].items())}
+                settings, work = sample.settings, _work(sample.submission.files, student_id)
+                marked = {i for key in settings.marks for i in assignment.rubric.checks_in(key)}
+                ids = [i for i in public.checks if i in marked or not marked]
+                ids = [i for i in ids if by_check[i] or settings.diagnosis]
+                tried.append((settings, _replay(grader, public, work, ids)))
+    ids, rubric = list(public.checks), assignment.rubric
+    return Plan(
+        name=assignment.name,
+        checks=ids,
+        in_part=[id_ for id_ in ids if id_ in public.in_part],
+        follow_through=[id_ for id_ in ids if rubric.checks[id_].with_reference],
+        withheld=[id_ for id_ in rubric.checks if id_ in public.withheld],
+        replies={key: reply for id_ in ids for key, reply in sorted(by_check[id_].items())},
+        diagnoses=list(_diagnoses(assignment, tried, ids)),
+    )
+
+
+def _diagnoses(
+    assignment: Assignment, tried: list[tuple[SampleSettings, Outcomes]], ids: list[str]
+) -> Iterator[Diagnosis]:
+    for sample, outcomes in tried:
+        # Only what they are matched by: the details quote the sample's lines.
+        shown = {
+            id_: [
+                Outcome(
+                    "", o.state, o.credit, secret=o.secret, practice=o.practice, likeness=o.likeness
+                )
+                for o in found
+            ]
+            for id_, found in outcomes.items()
+            if id_ in ids and any(outcome.likeness for outcome in found)
+        }
+        diagnosis = Diagnosis(text=sample.diagnosis, credit=sample.credit, outcomes=shown)
+        text = {"diagnosis": diagnosis.model_dump_json().encode()}
+        if sample.diagnosis and shown and not find_leaks(assignment, text):
+            yield diagnosis
 
 
 def _work(files: Mapping[str, bytes], student_id: str) -> Submission:
@@ -97,13 +132,15 @@ def _record(
                 yield id_, replies
 
 
-def _replay(grader: Grader, public: PublicRubric, work: Submission, ids: list[str]) -> None:
-    for id_, outcomes in _outcomes(grader, work, ids).items() if ids else ():
+def _replay(grader: Grader, public: PublicRubric, work: Submission, ids: list[str]) -> Outcomes:
+    found = _outcomes(grader, work, ids) if ids else {}
+    for id_, outcomes in found.items():
         if any(outcome.state != "judged" and not outcome.secret for outcome in outcomes):
             public.withhold(id_, NEEDS_REFERENCE)
+    return found
 
 
-def _outcomes(grader: Grader, work: Submission, ids: list[str]) -> dict[str, tuple[Outcome, ...]]:
+def _outcomes(grader: Grader, work: Submission, ids: list[str]) -> Outcomes:
     checks = grader.grade(work, only=ids).result.checks
     return {check.id: check.outcomes for check in checks if check.id in ids}
 

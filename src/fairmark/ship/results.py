@@ -27,9 +27,9 @@ PLAIN_TEXT = {
     "stdout_visibility": "hidden",
 }
 _LATER = {
-    "after_due_date": "are shown after the deadline",
-    "after_published": "are shown when grades are published",
-    "hidden": "are not shown",
+    "after_due_date": "Some marks are hidden until the deadline, and can still be lost.",
+    "after_published": "Some marks are hidden until grades are published, and can still be lost.",
+    "hidden": "Some marks are hidden, so this is not the whole result.",
 }
 
 
@@ -73,17 +73,22 @@ def entries_for(rubric: Rubric, checks: Sequence[CheckResult]) -> list[Entry]:
         needed = [by_id[other] for other in rubric.checks[id_].needs if other in by_id]
         return any(other.hidden or follows_a_secret(other.id) for other in needed)
 
+    def shares_a_cap_with_a_secret(check: CheckResult) -> bool:
+        groups = [rubric.checks_in(key) for cap in rubric.caps for key in cap.points]
+        others = [by_id[i] for ids in groups if check.id in ids for i in ids if i in by_id]
+        return check.cap is not None and any(other.hidden for other in others)
+
     settings, entries = rubric.gradescope, []
     for check in checks:
         name = f"{check.id} {check.title}".strip() + " (bonus)" * check.bonus
         if check.status == "error":
             entries.append(entry(f"{name}: {NEEDS_STAFF}", OUR_FAULT))
             continue
-        is_hidden = check.hidden or follows_a_secret(check.id)
+        is_hidden = check.hidden or follows_a_secret(check.id) or shares_a_cap_with_a_secret(check)
         when = settings.show_hidden if is_hidden else settings.show_public
         for key in sorted(settings.show, key=len):
             when = settings.show[key] if check.id in rubric.checks_in(key) else when
-        has_practice = check.hidden and check.public_outcomes and not follows_a_secret(check.id)
+        has_practice = is_hidden and check.public_outcomes and not follows_a_secret(check.id)
         if has_practice and when not in ("visible", settings.show_public):
             entries.append(_practice(name, check, settings.show_public))
         entries.append(_marked(name, check, when))
@@ -116,7 +121,7 @@ def _summary(rubric: Rubric, result: Result, tests: list[Entry]) -> Iterator[str
     """So that nobody takes the public results for the whole result."""
     for when, words in _LATER.items():
         if any(test["visibility"] == when for test in tests):
-            yield f"This is not the whole result: some marks {words}."
+            yield words
     manual = [c.max_score for c in result.checks if is_manual(rubric, c) and not c.bonus]
     if manual:
         yield f"Staff mark {rounded(sum(manual, Fraction(0)))} more points by hand."
