@@ -2,7 +2,7 @@
 
 import pytest
 
-from fairmark.checks.many import assert_any_of, assert_best, assert_same
+from fairmark.graders import assert_any_of, assert_best, assert_same
 
 STATES = ["s11", "s12", "s13", "s14", "s21", "s23", "s31", "s32", "s33"]
 ITERATIONS = range(1, 11)

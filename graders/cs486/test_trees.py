@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from fairmark.checks.answers import Unclear
-from fairmark.checks.many import assert_greedy_tree
-from fairmark.graders import assert_same, fetch
+from fairmark.graders import assert_greedy_tree, assert_same, fetch
 
 RULES = {"tests": "midpoint", "split_at_zero_gain": True}
 ANY_DEPTH = 2  # for a student who states none
@@ -39,7 +38,7 @@ def test_predictions(student):
 
 def test_predictions_of_a_deep_tree(student, reference, data):
     """predict follows a deep tree."""
-    tree, rows = reference.learn_tree(data.a.X, data.a.y), data.noisy.X
+    rows, tree = data.noisy.X, reference.learn_tree(data.a.X, data.a.y)
     assert_same(student.predict(tree, rows), reference.predict(tree, rows))
 
 

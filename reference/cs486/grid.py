@@ -2,7 +2,16 @@
 
 from gridworld import ACTIONS, EXITS, STATES
 
-# BEGIN SOLUTION
+
+def utilities(reward, iterations):
+    """The utility of every state and exit after so many iterations, as {"s11": 0.5, ...}."""
+    # BEGIN SOLUTION
+    values = dict.fromkeys(STATES, 0) | EXITS
+    for _ in range(iterations):
+        values = {s: reward + max(action_values(s, values).values()) for s in STATES} | EXITS
+    return values
+
+
 STEPS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 
 
@@ -20,16 +29,6 @@ def action_values(state, values):
         sides = values[neighbour(state, right, down)] + values[neighbour(state, -right, -down)]
         expected[action] = 0.8 * ahead + 0.1 * sides
     return expected
-
-
-# END SOLUTION
-def utilities(reward, iterations):
-    """The utility of every state and exit after so many iterations, as {"s11": 0.5, ...}."""
-    # BEGIN SOLUTION
-    values = dict.fromkeys(STATES, 0) | EXITS
-    for _ in range(iterations):
-        values = {s: reward + max(action_values(s, values).values()) for s in STATES} | EXITS
-    return values
     # END SOLUTION
 
 
