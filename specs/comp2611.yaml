@@ -8,7 +8,7 @@ rules:
   unchanged:
     [DataSet, err_ratio, grade_learner, train_test_split, PluralityLearner, DecisionFork,
      DecisionLeaf, DecisionTreeLearner, information_content, order, clear_counts, replaceFork,
-     RestaurantDataSet, T, SyntheticRestaurant, SyntheticRestaurantTest,
+     RestaurantDataSet, T, waiting_decision_tree, SyntheticRestaurant, SyntheticRestaurantTest,
      SyntheticRestaurantPruneTest]
 data:  # feedback comes from each file, and marks from its hidden twin
   tennis: {file: tennis.csv, hidden: club_days.csv}

@@ -1,16 +1,16 @@
 """COMP2611's reference and data give the values of the real coursework."""
 
+import ast
 import hashlib
 import runpy
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from support import ROOT, grade_on
 
-ROOT = Path(__file__).parents[2]
 HANDOUT = ROOT / "handouts/comp2611"
 REFERENCE = ROOT / "reference/comp2611/COMP2611_DT.py"
 
@@ -77,6 +77,21 @@ def test_pruning_passes(dt):
         assert dt.evaluate(tree, data) == pytest.approx(numbers, rel=1e-5)
         assert size(tree) == nodes
         dt.clear_counts(tree)
+
+
+@pytest.mark.parametrize(
+    ("student", "lost"),
+    [
+        ("alice", []),
+        ("bob", ["2/tree", "2/error", "4b/tree", "4b/numbers", "4d"]),
+        ("carol", ["3c/size", "3c/ends", "4c", "4d"]),
+    ],
+)
+def test_example_students_however_their_files_are_formatted(launcher, student, lost):
+    text = ast.unparse(ast.parse((ROOT / "submissions" / student / REFERENCE.name).read_text()))
+    result = grade_on(launcher, ROOT, {REFERENCE.name: text}, "comp2611", runs="marks")
+    assert [check.id for check in result.checks if check.status != "passed"] == lost
+    assert ["collections" in flag for flag in result.flags] == [True] * (student == "carol")
 
 
 def test_the_generator_writes_the_committed_data(tmp_path):

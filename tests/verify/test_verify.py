@@ -88,6 +88,25 @@ WEAKENINGS = {
         [(WORK, "value > 0", "value > 1")],
         'specs/a.yaml:11 The reference does not earn all of "accuracy"',
     ),
+    "a data file is missing": (
+        "reference",
+        [(SPEC, "file: seen", "file: sen")],
+        "specs/a.yaml:4 handouts/a/sen.csv is missing",
+    ),
+    "follow-through names nothing": (
+        "reference",
+        [(SPEC, "hint: Subtract.", "with_reference: clasify")],
+        'specs/a.yaml:10 with_reference names "clasify"',
+    ),
+    "follow-through needs a private helper": (
+        "reference",
+        [
+            (SPEC, "hint: Subtract.", "with_reference: classify"),
+            (WORK, "import random", "# BEGIN SOLUTION\nEDGE = 0\n# END SOLUTION"),
+            (WORK, "> 0", "> EDGE"),
+        ],
+        "The reference's classify uses EDGE, which is not in the students' starter",
+    ),
     "a tolerance lets a sample through": (
         "samples",
         [(SPEC, "hint: Subtract.", "within: 10")],
@@ -189,14 +208,15 @@ def test_a_mutant_that_never_ends_is_killed(verify):
 
 
 def test_right_and_wrong_work_that_overlap_are_named(verify):
-    wrong = 'edits: {work.py: [{old: "> 0) ^ (random.random() < 0.07", new: "> 1"}]}\nmarks: {accuracy: 2}'
+    wrong = 'edits: {work.py: [{old: "> 0) ^ (random.random() < 0.07", new: "> 1"}]}'
+    wrong += "\nmarks: {accuracy: 2}"
     found = verify("luck", NOISY, ("graders/a/samples/noisier.yaml", "", wrong))
     assert any('overlap in "accuracy"' in finding.text for finding in found)
 
 
 def test_a_limit_that_half_a_cpu_would_pass_is_a_fault(verify):
     # It runs by the CPU clock, so a busy machine changes nothing.
-    spin = "    import time\n    while time.process_time() < 0.6:\n        pass\n    return max("
+    spin = "    while __import__('time').process_time() < 0.6: pass\n    return max("
     found = verify(
         "time", (WORK, "    return max(", spin), (SPEC, "hint: Subtract.", "limits: {time: 1s}")
     )

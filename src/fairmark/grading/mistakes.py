@@ -50,7 +50,7 @@ class Mistakes:
         self._bench = bench
 
     @cached_property
-    def _samples(self) -> "list[Sample]":
+    def samples(self) -> "list[Sample]":
         from fairmark.grading.samples import diagnosed_samples
 
         return diagnosed_samples(self._bench.assignment)
@@ -64,16 +64,16 @@ class Mistakes:
         within = getattr(rubric.checks.get(check_id), "within", None) or _CLOSE
         found = []
         try:
-            for sample in self._samples:
+            for sample in self.samples:
                 if any(check_id in rubric.checks_in(key) for key in sample.settings.marks):
-                    its = self._outcomes(sample, check_id, parameters, deadline)
+                    its = self.outcomes_of(sample, check_id, parameters, deadline)
                     if (named := _named(attempt.outcomes, its, sample, within)) != attempt.outcomes:
                         found.append(named)
         except StaffFault as fault:
             return Attempt((Outcome("", "error", detail=str(fault)),))
         return replace(attempt, outcomes=max(found, key=_fit, default=attempt.outcomes))
 
-    def _outcomes(
+    def outcomes_of(
         self, sample: "Sample", check_id: str, parameters: Parameters, deadline: float
     ) -> list[Outcome]:
         bench, files = self._bench, sample.submission.files

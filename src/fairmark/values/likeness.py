@@ -4,8 +4,8 @@ import hashlib
 import math
 import re
 from collections.abc import Iterator, Mapping, Set
+from fractions import Fraction
 from itertools import islice
-from numbers import Real
 from typing import Any
 
 from fairmark.values.compare import Tolerance
@@ -21,8 +21,10 @@ _NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)")
 def likeness(value: object) -> Likeness:
     """The same for equivalent types, such as a list and an array. Empty if it is too large."""
     parts = list(islice(_parts(value, set(), 0), MAX_PARTS + 1))
-    if len(parts) <= MAX_KEPT or len(parts) > MAX_PARTS:
-        return tuple(parts) if len(parts) <= MAX_KEPT else ()
+    if len(parts) > MAX_PARTS:
+        return ()
+    if len(parts) <= MAX_KEPT:
+        return tuple(parts)
     rest = [p if isinstance(p, str) else f"{round(p, 9) + 0.0:.5g}" for p in parts[MAX_KEPT:]]
     return (*parts[:MAX_KEPT], _digest(ascii(rest)))
 
@@ -60,7 +62,7 @@ def _parts(value: Any, seen: set[int], depth: int) -> Iterator[float | str]:
         yield f"[{len(value)}"
         for item in value:
             yield from _parts(item, seen, depth + 1)
-    elif isinstance(value, Real) and -1e300 < float(min(max(value, -1e300), 1e300)) < 1e300:
+    elif isinstance(value, int | float | Fraction) and abs(value) < 1e300:
         yield float(value)
     else:
         yield _digest(str(value) if isinstance(value, str | float | None) else "object")

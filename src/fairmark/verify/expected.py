@@ -1,15 +1,22 @@
 """Work whose marks are known in advance: right solutions, samples, and work that was not done."""
 
+import symtable
 from collections.abc import Iterator
 from fractions import Fraction
 
+from fairmark.checks.settings import names_in
+from fairmark.checks.solution import definition
+from fairmark.errors import StaffFault
 from fairmark.grading.samples import Sample, surprises
 from fairmark.marks.result import Result, rounded
+from fairmark.ship.starter import starter_files
+from fairmark.values.text import decode
 from fairmark.verify.findings import Finding
 from fairmark.verify.rig import Rig, progress
 
 
 def reference(rig: Rig) -> Iterator[Finding]:
+    yield from _missing_parts(rig)
     result = rig.graded(rig.reference)
     for check_id, surprise in surprises(rig.assignment, {}, result).items():
         yield Finding(
@@ -23,6 +30,50 @@ def reference(rig: Rig) -> Iterator[Finding]:
         yield Finding("advice", f"The reference is flagged: {flag}")
     points = sum((rig.rubric.checks[i].points for i in rig.automatic), Fraction(0))
     yield Finding("ok", f"It earns all {rounded(points)} automatic marks.")
+
+
+def _missing_parts(rig: Rig) -> Iterator[Finding]:
+    """What the rubric names, but grading right work would not look for."""
+    assignment = rig.assignment
+    for name, entry in rig.rubric.data.items():
+        for key, file in (("file", entry.file), ("hidden", entry.hidden)):
+            try:
+                if file:
+                    assignment.data_file(name, hidden=key == "hidden")
+            except StaffFault as fault:
+                line = assignment.document.line(("data", name, key))
+                place = f"{assignment.document.label}:{line}"
+                yield Finding("fault", str(fault), place, remedy="Add it, or correct its name.")
+    for check_id, check in rig.rubric.checks.items():
+        for name in check.with_reference:
+            try:
+                definition(assignment.reference_modules, name)
+            except StaffFault as fault:
+                place = rig.place(check_id, "with_reference")
+                yield Finding("fault", str(fault), place, remedy="Correct the name.")
+            else:
+                yield from _private_helpers(rig, check_id, name)
+
+
+def _private_helpers(rig: Rig, check_id: str, name: str) -> Iterator[Finding]:
+    """A follow-through definition runs in the student's file, without the solution's helpers."""
+    file, source = definition(rig.assignment.reference_modules, name)
+    if not (starter := starter_files(rig.assignment).get(file)):
+        return
+    private = _top_level(rig.assignment.reference_modules[file]) - _top_level(starter)
+    private -= set(rig.rubric.checks[check_id].with_reference)
+    for helper in sorted(private & names_in(source).keys()):
+        yield Finding(
+            "fault",
+            f"The reference's {name} uses {helper}, which is not in the students' starter.",
+            rig.place(check_id, "with_reference"),
+            remedy=f"List {helper} too, or move it into {name}.",
+        )
+
+
+def _top_level(source: bytes) -> set[str]:
+    symbols = symtable.symtable(decode(source), "module", "exec").get_symbols()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
 
 
 def samples(rig: Rig) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from fairmark.rubric.assignment import Assignment
 
 def functions(text: str) -> dict[str, ast.FunctionDef]:
     """The top-level functions, and the methods as Class.name."""
-    found = {}
+    found: dict[str, ast.FunctionDef] = {}
     for node in ast.parse(text).body:
         owner, body = (
             (f"{node.name}.", node.body) if isinstance(node, ast.ClassDef) else ("", [node])
