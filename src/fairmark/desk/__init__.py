@@ -1,0 +1,1 @@
+"""The local web app in which staff mark by hand and review."""
