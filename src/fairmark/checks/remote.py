@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from fairmark.errors import StaffFault
-from fairmark.sandbox.inside import requests
+from fairmark.sandbox.inside import requests, snippets
 from fairmark.sandbox.inside.requests import Failure
 from fairmark.sandbox.process import Stopped
 from fairmark.sandbox.program import checked
@@ -51,9 +51,11 @@ class Remote:
         *,
         is_student: bool,
         missing: str = "",
+        sends_bytecode: bool = False,  # not where requests are recorded for another Python
     ) -> None:
         self._exchange, self._sources = exchange, sources
         self._is_student, self._missing = is_student, missing
+        self._sends_bytecode = sends_bytecode
         self._queued: list[bytes] = []
         self.last_call: Call | None = None
         self.stopped: Stopped | None = None
@@ -94,10 +96,9 @@ class Remote:
     def run(self, code: str, names: Mapping[str, object], *, handles: bool = False) -> Any:
         """Run statements among the work's own names, and give the last expression."""
         last_line = code.rstrip().rpartition("\n")[2].strip()
+        arguments = code, dict(names), snippets.compiled(code) if self._sends_bytecode else None
         try:
-            return self.call(
-                requests.run, code, dict(names), about=lambda: last_line, handles=handles
-            )
+            return self.call(requests.run, *arguments, about=lambda: last_line, handles=handles)
         except Stopped as stop:
             stop.call = "; ".join(code.splitlines()) if code.count("\n") < 4 else "Your code"
             raise

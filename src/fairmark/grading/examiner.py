@@ -193,7 +193,11 @@ class Examiner:
             f"{name} was not submitted." for name in self._work.missing if name.endswith(".py")
         ]
         student = Remote(
-            program.exchange, self._sources, is_student=True, missing=" ".join(missing)
+            program.exchange,
+            self._sources,
+            is_student=True,
+            missing=" ".join(missing),
+            sends_bytecode=True,
         )
         if variant.follow_through:
             assignment = self._bench.assignment

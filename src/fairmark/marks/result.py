@@ -1,7 +1,6 @@
 """The marks of one submission for one assignment."""
 
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -12,9 +11,8 @@ Status = Literal["passed", "partial", "failed", "pending", "error"]
 
 def rounded(points: Fraction) -> int | float:
     """The one rounding that marks get: to two places, halves upwards."""
-    exact = Decimal(points.numerator) / points.denominator
-    shown = exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
-    return int(shown) if shown == int(shown) else float(shown)
+    hundredths = (200 * points.numerator + points.denominator) // (2 * points.denominator)
+    return hundredths / 100 if hundredths % 100 else hundredths // 100
 
 
 def status_of(score: Fraction, points: Fraction) -> Status:

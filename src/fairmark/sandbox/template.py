@@ -12,7 +12,7 @@ import socket
 from contextlib import suppress
 from typing import NoReturn
 
-from fairmark.sandbox import inside
+from fairmark.sandbox import forking, inside
 from fairmark.sandbox.channel import READY, Channel
 from fairmark.sandbox.confine import Confinement, libc
 from fairmark.sandbox.inside import serve
@@ -45,6 +45,7 @@ class Template:
             order, detail = json.loads(message)
             if order == "preload":
                 serve.preload(detail)
+                forking.compact()
             elif order == "end":
                 self.end(detail)
             elif pid := os.fork():

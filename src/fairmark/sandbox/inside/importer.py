@@ -40,6 +40,7 @@ def load(plan: dict[str, Any], channel: Channel) -> dict[str, object]:
             sys.modules.pop(name.removesuffix(".py"), None)
     sys.meta_path.insert(0, importer)
     watch.install(plan["watch"], plan["disabled"])
+    work.save_builtins()
     work.modules += [importlib.import_module(_module_name(name)) for name in plan["modules"]]
     importer.importing = False
     notes = [note for salvage in importer.salvages.values() for note in salvage.notes]
@@ -139,11 +140,12 @@ class _Importer:
             self.channel.send(AT, key)
         try:
             code = self._compile(self.files[module.__name__], statement, flags)
-            work.before_student_code()
+            work.note_process()
             try:
                 exec(code, vars(module))
             finally:
-                work.after_student_code()
+                work.end_students_fork()
+                work.restore_builtins()
         except BaseException as error:
             self.failed[key] = {SystemExit: "exits", EOFError: "waits for input"}.get(
                 type(error), f"raised {requests.summary(error)}"

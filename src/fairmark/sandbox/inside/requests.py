@@ -1,8 +1,8 @@
 """What the grader can ask of the imported work."""
 
-import ast
 import importlib
 import inspect
+import marshal
 import os
 import sys
 import traceback
@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from fairmark.sandbox.inside import seeds, watch, work
+from fairmark.sandbox.inside import seeds, snippets, watch, work
 from fairmark.sandbox.inside.syntax import BROKEN
 from fairmark.values import wire
 
@@ -19,7 +19,7 @@ _ABBREVIATIONS = {"np": "numpy", "pd": "pandas", "math": "math"}
 _held: list[object] = []
 _numbers: dict[int, int] = {}
 _last_called: object = None
-_staffs_code: dict[int, str] = {}  # by line number
+_staffs_code = ""
 
 
 class Failure(NamedTuple):
@@ -38,7 +38,7 @@ def answer(request: bytes) -> bytes:
     """Call a function named by the grader. The reply is (value, failure, place, uses)."""
     global _last_called
     _last_called = None
-    work.before_student_code()
+    work.note_process()
     try:
         try:
             module, name, arguments, keywords, as_data = wire.unpack(
@@ -47,14 +47,15 @@ def answer(request: bytes) -> bytes:
             function = getattr(sys.modules.get(module) or importlib.import_module(module), name)
             value = function(*arguments, **keywords)
         finally:
-            work.after_student_code()
+            work.end_students_fork()
         reply = [value, None, _definition_of(_last_called), watch.take_uses()]
         return wire.pack(reply, None if as_data else _hold)
     except BaseException as error:
-        work.after_student_code()
+        work.restore_builtins()
         lines = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
         own = [place for place in lines if place[0] in work.sources]
-        staffs = [_staffs_code.get(line, "").strip() for file, line in lines if file == "<rubric>"]
+        source = dict(enumerate(_staffs_code.splitlines(), 1))
+        staffs = [source.get(line, "").strip() for file, line in lines if file == "<rubric>"]
         error.__traceback__ = None  # frees what filled the memory
         failure = list(_failure(error, staffs[0] if staffs else ""))
         return wire.pack([None, failure, own[-1] if own else None, watch.take_uses()])
@@ -68,13 +69,13 @@ def _hold(value: object) -> int:
 
 
 def _definition_of(function: Any) -> tuple[str, int] | None:
-    with suppress(Exception):
-        target = (
-            inspect.getattr_static(function, "__init__") if isinstance(function, type) else function
-        )
-        code = inspect.unwrap(target).__code__
+    try:
+        if isinstance(function, type):
+            function = vars(function).get("__init__")
+        code = getattr(function, "__wrapped__", function).__code__
         return (code.co_filename, code.co_firstlineno) if code.co_filename in work.sources else None
-    return None
+    except Exception:
+        return None
 
 
 def summary(error: BaseException) -> str:
@@ -107,7 +108,7 @@ def lookup(name: str) -> object:
 
 def assign(name: str, value: object) -> None:
     """Rebind a global in every module of the student's that shares it."""
-    old = work.names().get(name, assign)
+    old = work.names([name]).get(name, assign)
     sharing = [module for module in _own_modules() if vars(module).get(name, None) is old]
     for module in sharing or work.modules[:1]:
         setattr(module, name, value)
@@ -124,37 +125,32 @@ def call(function: Any, /, *arguments: object, **keywords: object) -> object:
     return function(*arguments, **keywords)
 
 
-def run(code: str, names: dict[str, object]) -> object:
+def run(code: str, names: dict[str, object], compiled: bytes | None = None) -> object:
     """Run staff's statements among the student's names, and give the last expression."""
-    global _last_called
-    _staffs_code.update(enumerate(code.splitlines(), 1))
-    *statements, last = ast.parse(code).body
-    nodes = [node for statement in (*statements, last) for node in ast.walk(statement)]
-    used = [node.id for node in nodes if isinstance(node, ast.Name)]
-    scope = work.names()
+    global _last_called, _staffs_code
+    _staffs_code = code
+    statements, expression, used, callees = marshal.loads(compiled or snippets.compiled(code))
+    scope = work.names(used)
     for name in _ABBREVIATIONS.keys() & used:
         scope[name] = importlib.import_module(_ABBREVIATIONS[name])
     scope |= names
     if "np.random." in code or "random" in used:
         seeds.reset(work.seed)  # or inputs would depend on what each side's import drew
     try:
-        if not isinstance(last, ast.Expr):
-            exec(compile(code, "<rubric>", "exec"), scope)
-            return None
-        exec(compile(ast.Module(statements, []), "<rubric>", "exec"), scope)
-        value = eval(compile(ast.Expression(last.value), "<rubric>", "eval"), scope)
+        exec(statements, scope)
+        value = eval(expression, scope)
     except NameError as error:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
         raise Undefined(name=error.name) if frame.f_globals is scope else error from None
-    callees = [_resolve(node.func, scope) for node in ast.walk(last) if isinstance(node, ast.Call)]
-    _last_called = next(filter(_definition_of, callees + [scope.get(name) for name in used]), None)
+    _last_called = next(filter(_definition_of, (_resolve(path, scope) for path in callees)), None)
     return value
 
 
-def _resolve(node: ast.expr, scope: dict[str, object]) -> object:
-    if isinstance(node, ast.Attribute):
-        return inspect.getattr_static(_resolve(node.value, scope), node.attr, None)
-    return scope.get(node.id) if isinstance(node, ast.Name) else None
+def _resolve(path: list[str], scope: dict[str, object]) -> object:
+    found = scope.get(path[0])
+    for name in path[1:]:
+        found = inspect.getattr_static(found, name, None)
+    return found
 
 
 def signature(path: str) -> tuple[list[tuple[str, int, bool]], tuple[str, int] | None] | None:

@@ -1,9 +1,9 @@
 """A sandbox's life: import the work once, then answer each check's calls from a fork."""
 
+import ctypes
 import gc
 import importlib
 import os
-import random
 import sys
 import tempfile
 import warnings
@@ -65,15 +65,19 @@ def serve(channel: Channel, can_fork: bool) -> None:
     report = importer.load(order, channel)
     can_fork = can_fork and not left_running()
     snapshot = Snapshot() if can_fork else None
-    generator = random.getstate()
+    # Not os.fork, whose handlers reseed `random` and cost as much as a light check. With one
+    # thread, there is nothing for them to mend.
+    fork = ctypes.PyDLL(None).fork if can_fork else int
     gc.freeze()
     channel.send(IMPORTED, report | {"reusable": can_fork})
     while True:
         _, memory = channel.receive_value()
-        if not snapshot or (pid := os.fork()) == 0:
-            random.setstate(generator)
-            _limit_memory(memory)
+        if not snapshot or (pid := fork()) == 0:
+            if memory < order["memory"]:
+                _limit_memory(memory)
             return _answer_calls(channel)
+        if pid < 0:
+            raise OSError("no process could be started")
         _, status, usage = os.wait4(pid, 0)
         clean = not left_running() and snapshot.restore()
         seconds = usage.ru_utime + usage.ru_stime

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import os
+from collections.abc import Iterable
 from types import FrameType, ModuleType
 
 folder = ""  # the scratch folder, wherever the student's code moves to
@@ -16,17 +17,23 @@ _owner = 0
 _getpid, _exit, _live_builtins = os.getpid, os._exit, vars(builtins)
 
 
-def before_student_code() -> None:
+def note_process() -> None:
     global _owner
     _owner = _getpid()
-    if not _builtins:
-        _builtins.update(_live_builtins)
 
 
-def after_student_code() -> None:
-    """Undo what would break our own code in this process."""
+def end_students_fork() -> None:
+    """A process that the student's code forked must not go on into ours."""
     if _getpid() != _owner:
-        _exit(0)  # a fork of the student's has returned into our code
+        _exit(0)
+
+
+def save_builtins() -> None:
+    _builtins.update(_live_builtins)
+
+
+def restore_builtins() -> None:
+    """Our own code in this process needs them as they were."""
     _live_builtins.update(_builtins)
 
 
@@ -37,12 +44,12 @@ def place_of(frame: FrameType | None) -> tuple[str, int] | None:
     return (frame.f_code.co_filename, frame.f_lineno) if frame else None
 
 
-def names() -> dict[str, object]:
+def names(wanted: Iterable[str] | None = None) -> dict[str, object]:
     """What rubric code can name. A variable called `sum` does not hide the builtin from it."""
-    found: dict[str, object] = {module.__name__: module for module in modules}
-    for module in reversed(modules):
-        found.update(vars(module))
-    for name in found.keys() & _builtins.keys():
-        if not callable(found[name]):
-            del found[name]
+    spaces = [*map(vars, modules), {module.__name__: module for module in modules}]
+    found: dict[str, object] = {}
+    for space in reversed(spaces):
+        for name in space if wanted is None else wanted:
+            if name in space and (name not in _builtins or callable(space[name])):
+                found[name] = space[name]
     return found | {"__name__": "rubric"}
