@@ -21,6 +21,7 @@ from fairmark.store.current import Marks, marks_of
 from fairmark.store.database import Store
 from fairmark.store.marking import Marking
 from fairmark.store.records import Enrolled, Run
+from fairmark.store.rubric_items import adopt_items
 from fairmark.store.staff_files import staff_files
 
 
@@ -100,6 +101,7 @@ class Session:
                 return Report(done.result, errors, reran)
             if job.assignment not in self._numbers:
                 self._numbers[job.assignment] = results.start(self._runs[job.assignment])
+                adopt_items(marking, self.assignments[job.assignment].rubric)
             before = marks_of(marking, name) if results.latest(name) else None
             results.save(self._numbers[job.assignment], job.submission, done.result, job.enrolled)
             after = marks_of(marking, name)
