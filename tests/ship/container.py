@@ -66,7 +66,7 @@ class Container:
         return json.loads((self.autograder / "results" / "results.json").read_text())
 
     def run(self, script, mode="plain", prefix=(), **variables):
-        """`plain` has no namespaces or Landlock to offer, `full` has the host's, `runsc` gVisor's."""
+        """`plain` offers no namespaces or Landlock, `full` the host's, and `runsc` gVisor's."""
         isolate = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
         order = json.dumps([str(self.root), self.python, mode, script, variables])
         return subprocess.run(

@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from fairmark.course import read_folder
@@ -40,21 +40,26 @@ class GraderSources:
         files |= {file for file in self._trees if files and file.endswith("conftest.py")}
         while True:
             kept = {f: _pruned(self._trees[f].body, names) for f in files if f in self._trees}
-            used = set(mentions(s for statements in kept.values() for s in statements))
+            used = {word for statements in kept.values() for word in _mentions(statements)}
             imported = {f for f in self._trees if set(f.removesuffix(".py").split("/")) <= used}
             if used <= names and imported <= files:
                 return {f: _source(statements) for f, statements in sorted(kept.items())}
             names, files = names | used, files | imported
 
 
-def mentions(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """Every word that could name a definition, a fixture, a module or a data entry."""
-    for node in (inner for outer in nodes for inner in ast.walk(outer)):
-        if isinstance(node, ast.Name | ast.arg | ast.Attribute | ast.alias | ast.ImportFrom):
-            for field in ("id", "arg", "attr", "name", "module"):
+def _mentions(statements: list[ast.stmt]) -> Iterator[str]:
+    """Every word that could name a definition, a fixture or a module."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    modules = {name for statement in imports for name in _bound(statement)}
+    for node in nodes:
+        if isinstance(node, ast.Name | ast.arg | ast.alias | ast.ImportFrom):
+            for field in ("id", "arg", "name", "module"):
                 yield from (getattr(node, field, None) or "").split(".")
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield node.value
+        elif isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in modules:
+            yield node.attr
+        elif isinstance(node, ast.Call) and "fixture" in ast.unparse(node.func):
+            yield from (str(a.value) for a in node.args if isinstance(a, ast.Constant))
 
 
 def functions_in(sources: Mapping[str, bytes]) -> set[str]:
@@ -70,13 +75,17 @@ def _is_test(statement: ast.stmt) -> bool:
     return isinstance(statement, _DEFINITIONS) and statement.name.lower().startswith("test")
 
 
+def _name_of(alias: ast.alias) -> str:
+    return (alias.asname or alias.name).partition(".")[0]
+
+
 def _bound(statement: ast.stmt) -> set[str]:
     """The names that a statement exists to define. One with none is always needed."""
     if isinstance(statement, _DEFINITIONS):
         is_automatic = any("autouse" in ast.unparse(d) for d in statement.decorator_list)
         return set() if is_automatic else {statement.name}
     if isinstance(statement, ast.Import | ast.ImportFrom):
-        names = {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
+        names = set(map(_name_of, statement.names))
         return set() if "*" in names or getattr(statement, "module", "") == "__future__" else names
     if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
         targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
@@ -96,6 +105,10 @@ def _pruned(body: list[ast.stmt], names: Collection[str]) -> list[ast.stmt]:
             members = [s for s in statement.body if not _is_test(s) or _bound(s) & set(names)]
             statement = copy.copy(statement)
             statement.body = members or [ast.Pass()]
+        elif isinstance(statement, ast.Import | ast.ImportFrom) and bound:
+            aliases = [alias for alias in statement.names if _name_of(alias) in names]
+            statement = copy.copy(statement)
+            statement.names = aliases
         kept.append(statement)
     return kept
 

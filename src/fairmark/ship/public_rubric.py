@@ -11,7 +11,7 @@ from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.document import Decimal
 from fairmark.ship.archive import under
 from fairmark.ship.leaks import Secrets, find_leaks
-from fairmark.ship.public_graders import GraderSources, functions_in, mentions
+from fairmark.ship.public_graders import GraderSources, functions_in
 
 HIDDEN = "it is hidden"
 _SHARED_KEYS = "title submit requires total limits data parameters id_answer rules caps"
@@ -89,7 +89,7 @@ class PublicRubric:
             node.attr if isinstance(node, ast.Attribute) else node.value
             for node in nodes
             if isinstance(node, ast.Constant)
-            or (isinstance(node, ast.Attribute) and "data" in mentions([node.value]))
+            or (isinstance(node, ast.Attribute) and ast.unparse(node.value) == "data")
         ]
         return not self._hidden_only.isdisjoint(entries)
 

@@ -90,7 +90,7 @@ def _parts(lines: list[str], label: str) -> Iterator[str | Block]:
 
 
 def _resembles_marker(line: str, is_prose: bool) -> bool:
-    if re.search(r"(BEGIN|END)[\W_]*SOLUTION", line):
+    if re.search(r"(BEGIN|END)[\W_]*(SOLUTION|ANSWER\b|HIDDEN)", line):
         return True
     comment = line.partition("#")[2].strip("# ")
     words = re.findall("[a-z]+", comment.lower())
