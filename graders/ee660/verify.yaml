@@ -1,0 +1,1 @@
+min_kill_rate: 95%
