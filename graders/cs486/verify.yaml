@@ -9,7 +9,6 @@ equivalent:
     The base of the logarithm does not change which gain is highest.
   "left = column < midpoints[:, None]": No value is a midpoint.
   "left = column >= midpoints[:, None]": The gain is the same with the sides swapped.
-  "bits_left(left, y) + bits_left(~left, y), midpoints, strict=False": The lengths are equal.
   "left = X[:, feature] < threshold": No value is a midpoint.
   "return predict(learn_tree(X, y, max_depth=4), unseen)":
     The brief marks only the accuracy on B, and depth 4 clears 80% too.
