@@ -86,9 +86,10 @@ def _code(code: str) -> str:
     try:
         statements = ast.parse(code.strip()).body
     except SyntaxError as error:
-        raise ValueError(
-            f"this is not Python ({error.msg}): {(error.text or '').strip()}"
-        ) from None
+        problem = f"this is not Python ({error.msg}): {(error.text or '').strip()}"
+        if code.count("(") != code.count(")"):
+            problem += ". Inside [ ], a comma ends an item: give each call a `- ` line of its own"
+        raise ValueError(problem) from None
     if not statements or not isinstance(statements[-1], ast.Expr):
         raise ValueError("the code must end with the expression whose value is checked")
     return Source(code.strip())
@@ -100,7 +101,7 @@ def _file_name(name: str) -> str:
     return name
 
 
-def _listed(value: object) -> object:
+def listed(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -115,7 +116,7 @@ Bytes = Annotated[int, _parsed(_bytes)]
 Within = Annotated[Tolerance, _parsed(_tolerance), PlainSerializer(repr)]
 Code = Annotated[str, AfterValidator(_code)]
 FileName = Annotated[str, AfterValidator(_file_name)]
-OneOrMore = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
+OneOrMore = Annotated[list[T], BeforeValidator(listed), Field(min_length=1)]
 
 
 def names_in(code: str) -> dict[str, set[str]]:

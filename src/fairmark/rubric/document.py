@@ -78,6 +78,9 @@ def _syntax_problem(error: yaml.YAMLError, lines: list[str]) -> str:
     number = min(mark.line, len(lines) - 1) if mark else 0
     if re.match(r" *\t", lines[number]):
         return f"{number + 1}: this line is indented with a tab. Use spaces."
+    for suspect in (number, max(0, number - 1)):
+        if re.match(r" *[\w./]+:[^\s:]", lines[suspect]):
+            return f"{suspect + 1}: put a space after the colon."
     problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
     start = getattr(error, "context_mark", None)
     since = f" (in what began on line {start.line + 1})" if start and start.line != number else ""
@@ -101,6 +104,12 @@ class _Reader:
         text: str = node.value
         if getattr(node, "style", None):
             return text
+        end = node.end_mark
+        if " " in text or text.isalpha():
+            rest = self.lines[end.line][end.column :] if end.line < len(self.lines) else ""
+            if re.match(r" #\d", rest):
+                message = "what follows # is a comment. To keep it, put the whole text in quotes."
+                self.document.problems.append((end.line + 1, message))
         if _DECIMAL.fullmatch(text):
             number = Decimal(text)
             number.text = text

@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Iterator
+from difflib import get_close_matches
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import find_spec
@@ -90,6 +91,9 @@ def _check_faults(check: Check, rubric: Rubric, ids: list[str]) -> Iterator[Faul
         yield ("with_reference",), "this check runs none of the student's code. Remove it"
     for key, code in _code_in(check):
         for name, attributes in names_in(code).items():
+            misspelt = name not in rubric.data and get_close_matches(name, rubric.data, cutoff=0.75)
+            if misspelt and attributes <= set(ATTRIBUTES):
+                yield (key,), f'there is no data entry "{name}". {suggestion(name, rubric.data)}'
             for wrong in attributes.difference(ATTRIBUTES) if name in rubric.data else ():
                 yield (key,), f'write {name} with one of: {", ".join(ATTRIBUTES)}; not "{wrong}"'
             if "y" in attributes and name in rubric.data and rubric.data[name].label is None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, SerializeAsAny
+from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from fairmark.checks.check import Check
 from fairmark.checks.settings import (
@@ -14,6 +14,7 @@ from fairmark.checks.settings import (
     OneOrMore,
     Points,
     Settings,
+    listed,
 )
 from fairmark.marks.late import Late
 from fairmark.rubric.gradescope import Gradescope, Handout
@@ -42,7 +43,9 @@ class Rules(Settings):
 class Rubric(Settings):
     title: str = Field("", description="The assignment's name for people.")
     submit: OneOrMore[FileName] = Field(description="The files handed in: names, or like report.*.")
-    requires: list[str] = Field([], description="The libraries that students may rely on.")
+    requires: Annotated[list[str], BeforeValidator(listed)] = Field(
+        [], description="The libraries that students may rely on."
+    )
     total: Points = Field(description="What the checks' points add up to, bonus aside.")
     limits: Limits = Field(default_factory=Limits, description="The limits for each check.")
     data: dict[Name, DataEntry] = Field({}, description="Data files, by the name that code uses.")
