@@ -74,6 +74,12 @@ def test_students_read_advice_and_never_the_expected_value(grade, visibility):
     assert ("0.75" in check(result, "2/error").staff_feedback) == (visibility == "hidden")
 
 
+def test_only_staff_are_told_the_slip_that_explains_wrong_numbers(grade):
+    result = grade(("[1/7, 2/7]", "[-1/7, -2/7]"))
+    assert "wrong sign" in check(result, "2/method").staff_feedback
+    assert "wrong sign" not in student_view(result)
+
+
 def test_a_public_run_does_not_tell_right_from_wrong(grade):
     assert set(scores(grade(runs="public")).values()) == {"pending"}
 

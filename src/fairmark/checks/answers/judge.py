@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from fairmark.checks.answers.question import Question, as_written
+from fairmark.checks.answers.numbers import as_number
+from fairmark.checks.answers.question import THREE_FIGURES, Question, as_written
 from fairmark.checks.answers.written import (
     Blank,
     Unclear,
@@ -16,6 +17,8 @@ from fairmark.checks.answers.written import (
     key_of,
     quoted,
 )
+from fairmark.values.compare import Tolerance
+from fairmark.values.slips import slip
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,24 @@ def flaw(question: Question, alternatives: Sequence[Written]) -> str:
     if question.kind == "choice" and alternatives and all(v.credit == 1 for v in verdicts):
         return "every option is right, so the answer can't be wrong"
     return ""
+
+
+def slip_in(question: Question, written: Written, expected: Written) -> str:
+    """A sentence for staff, if a wrong sign, factor or the like explains wrong numbers."""
+
+    def numbers(value: Written, shape: Written) -> object:
+        if question.is_cell(shape):
+            return as_number(value)
+        paired = zip(_paired(question, value, shape), _rows(shape), strict=True)
+        return [numbers(item, row) for item, (_, row) in paired]
+
+    if question.kind != "number":
+        return ""
+    within = question.within or Tolerance(relative=THREE_FIGURES)
+    try:
+        return slip(numbers(written, expected), numbers(expected, expected), within)
+    except (Blank, Unclear):
+        return ""
 
 
 def _mistakes(question: Question) -> Iterator[tuple[str, Written]]:

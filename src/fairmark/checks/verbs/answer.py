@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from pydantic import Field
 
 from fairmark.checks.answers import FILE_NAME, Answers, Blank, Unclear, read_answers
-from fairmark.checks.answers.judge import Verdict, flaw, judge
+from fairmark.checks.answers.judge import Verdict, flaw, judge, slip_in
 from fairmark.checks.answers.question import Question, as_written
 from fairmark.checks.answers.written import Written, quoted, shown
 from fairmark.checks.check import Case, Check, Fault
@@ -63,9 +63,9 @@ class Answer(Check):
             alternatives = question.alternatives or _from_reference(key, question, answers, trial)
         except Unclear as doubt:
             return Outcome("", "pending", advice=f"{doubt} A person will read it.")
-        return self._outcome(written, judge(question, written, alternatives))
+        return self._outcome(question, written, judge(question, written, alternatives))
 
-    def _outcome(self, written: Written, verdict: Verdict) -> Outcome:
+    def _outcome(self, question: Question, written: Written, verdict: Verdict) -> Outcome:
         answer = clipped(shown(written))
         if verdict.credit == 1:
             return Outcome("", credit=verdict.credit, answer=answer)
@@ -82,7 +82,7 @@ class Answer(Check):
         return Outcome(
             "",
             credit=verdict.credit,
-            detail=detail,
+            detail=detail and f"{detail} {slip_in(question, written, verdict.expected)}".strip(),
             advice=clipped(f"{advice} {verdict.mistake}".strip(), 1000),
             answer=answer,
             mistake=verdict.mistake,
