@@ -133,6 +133,19 @@ WEAKENINGS = {
         [(SPEC, "[1, 4]", "[4, 4]"), (SPEC, 'X[:, 0])"]', 'X[:1, 0])"]')],
         'always returns 0 passes "spread"',
     ),
+    "0 is near enough to a short answer": (
+        "cheats",
+        [
+            (SPEC, "[work.py]\ntotal: 6", "[work.py, answers.yaml]\ntotal: 7"),
+            (
+                SPEC,
+                "checks:",
+                "checks:\n  p: {points: 1, answer: {p: {kind: number, within: 0.1}}}",
+            ),
+            ("reference/a/answers.yaml", "", "p: 0.03\n"),
+        ],
+        'answers 0 for every number passes "p"',
+    ),
     "the input passes": (
         "cheats",
         [(WORK, "return max(", "return sorted(values) or max(")],

@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.evidence import AS_SUBMITTED
 from fairmark.checks.metrics import METRICS
 from fairmark.checks.remote import CodeFailed, Remote
@@ -15,6 +16,7 @@ from fairmark.checks.verbs.measure import Measure
 from fairmark.grading.bench import Slot
 from fairmark.sandbox.inside import memoriser
 from fairmark.sandbox.process import Stopped
+from fairmark.values.show import counted
 from fairmark.verify import solution
 from fairmark.verify.findings import Finding
 from fairmark.verify.rig import Rig, progress
@@ -36,9 +38,26 @@ _BODIES: dict[str, Callable[[ast.FunctionDef], str]] = {
 
 
 def cheats(rig: Rig) -> Iterator[Finding]:
-    if not (ids := rig.depending_on(None)):
-        yield Finding("ok", "No check depends on the students' code.")
-        return
+    of_code, of_numbers = rig.depending_on(None), _depending_on_numbers(rig)
+    yield from _in_code(rig, of_code) if of_code else ()
+    remedy = "Tighten `within`, or make it relative, such as 1%."
+    yield from _earnings(rig, "answers 0 for every number", _numbers(rig, 0), of_numbers, remedy)
+    count = counted(len({*of_code, *of_numbers}), "check")
+    yield Finding("ok", f"No cheat passes a check of values ({count} tried).")
+
+
+def _numbers(rig: Rig, constant: float) -> dict[str, bytes]:
+    text = solution.answers(rig.assignment)
+    return {FILE_NAME: solution.with_numbers(text, lambda _: constant).encode()} if text else {}
+
+
+def _depending_on_numbers(rig: Rig) -> list[str]:
+    files = _numbers(rig, -98765)
+    results = rig.marks(rig.changed("absurd", files), rig.of_values if files else [])
+    return [check_id for check_id, result in results.items() if result.status != "passed"]
+
+
+def _in_code(rig: Rig, ids: list[str]) -> Iterator[Finding]:
     sources = solution.sources(rig.assignment)
     for habit, body in progress("cheats", list(_BODIES.items())):
         files = {name: solution.with_bodies(text, body) for name, text in sources.items()}
@@ -53,8 +72,6 @@ def cheats(rig: Rig) -> Iterator[Finding]:
     )
     for check_id in ids:
         yield from _majority(rig, check_id)
-    tried = "Constants, the input, memorised answers and the majority class"
-    yield Finding("ok", f"{tried} pass none of {len(ids)} checks of code.")
 
 
 def _earnings(
@@ -63,19 +80,19 @@ def _earnings(
     for check_id, result in rig.marks(rig.changed(habit, files), ids).items():
         check, place = rig.rubric.checks[check_id], rig.place(check_id)
         if isinstance(check, Measure) and result.score:
-            text = f'Code that {habit} reaches a band of "{check_id}".'
+            text = f'Work that {habit} reaches a band of "{check_id}".'
             advice = "Raise the bands, measure on hidden data, or give the check `needs`."
             yield Finding("fault", text, place, result.staff_feedback, advice)
         elif result.status == "passed":
-            yield Finding("fault", f'Code that {habit} passes "{check_id}".', place, remedy=remedy)
+            yield Finding("fault", f'Work that {habit} passes "{check_id}".', place, remedy=remedy)
         elif result.status == "error":
-            text = f'Code that {habit} causes an error in "{check_id}".'
+            text = f'Work that {habit} causes an error in "{check_id}".'
             advice = "Make the check fail such work."
             yield Finding("fault", text, place, result.staff_feedback, advice)
 
 
 def _memoriser(rig: Rig, sources: Mapping[str, str], ids: list[str]) -> dict[str, bytes]:
-    """Code that knows the reference's answer to every call in a public case, and nothing more."""
+    """Work that knows the reference's answer to every call in a public case, and nothing more."""
     names = [name for text in sources.values() for name in solution.to_write(text)]
     answers: dict[str, bytes] = {}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import accumulate
 
-from fairmark.verify.solution import functions, lines_of
+from fairmark.verify.solution import functions, lines_of, with_numbers
 
 _OPERATORS: dict[type[ast.AST], tuple[str, ...]] = {
     ast.Add: ("-",),
@@ -42,8 +42,6 @@ _COSMETIC = {"alpha", "capsize", "dpi", "figsize", "fontsize", "linewidth", "mar
 _SMALLEST = 1e-5  # a number below it is a tolerance, for which any similar value does as well
 _OPERATOR_TEXT = re.compile(rb"#.*|(is\s+not|not\s+in|[a-z]+|[-+*/%&<>!=]+)")
 
-# Comments are passed over, and so are digits in names, keys and phrases.
-_ANSWER_NUMBER = re.compile(r"#.*|(?<=[:,\[-] |.\[)(-?\d+\.?\d*(?:e[-+]?\d+)?)(?= *(?:[,\]}#]|$))")
 
 _Edit = tuple[int, int, str]  # from, to (in bytes), and what goes there
 
@@ -81,15 +79,11 @@ def answer_mutants(file: str, text: str, lines: Container[int]) -> list[Mutant]:
     """For each line of short answers, the same line with its numbers doubled."""
     written, found = text.split("\n"), []
     for index, before in enumerate(written):
-        after = _ANSWER_NUMBER.sub(_doubled, before)
+        after = with_numbers(before, lambda number: 2 * number)
         if index + 1 in lines and after != before:
             source = "\n".join([*written[:index], after, *written[index + 1 :]]).encode()
             found.append(Mutant(file, index + 1, "", before.strip(), after.strip(), source))
     return found
-
-
-def _doubled(found: re.Match[str]) -> str:
-    return f"{float(found[1]) * 2:g}" if found[1] and float(found[1]) else found[0]
 
 
 def _nodes(node: ast.AST) -> Iterator[ast.AST]:

@@ -10,7 +10,6 @@ from fairmark.checks.check import Check
 from fairmark.checks.settings import Limits
 from fairmark.marks.result import question_of
 from fairmark.values.show import counted
-from fairmark.values.text import decode
 from fairmark.verify import solution
 from fairmark.verify.findings import Finding
 from fairmark.verify.mutants import Mutant, answer_mutants, mutants
@@ -76,10 +75,8 @@ def _every_mutant(rig: Rig) -> list[Mutant]:
     found = []
     for name, text in solution.sources(rig.assignment).items():
         found += mutants(name, text, solution.lines_to_write(text))
-    if FILE_NAME in rig.reference.files:
-        text = decode(rig.reference.files[FILE_NAME]).replace("\r\n", "\n")
-        found += answer_mutants(FILE_NAME, text, solution.lines_to_write(text))
-    return found
+    text = solution.answers(rig.assignment)
+    return found + answer_mutants(FILE_NAME, text, solution.lines_to_write(text))
 
 
 def _stale_equivalents(rig: Rig, every: Sequence[Mutant]) -> Iterator[Finding]:

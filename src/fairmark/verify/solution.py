@@ -1,10 +1,19 @@
 """The part of the reference that students write, and copies of it with other bodies."""
 
 import ast
+import re
 from collections.abc import Callable, Container
+from fnmatch import fnmatchcase
 
+from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.solution import solution_lines
 from fairmark.rubric.assignment import Assignment
+from fairmark.values.text import decode
+
+# Comments are passed over, and so are digits in names, keys and phrases.
+_ANSWER_NUMBER = re.compile(
+    r"#.*|(?<=[:,\[-] |.\[)(-?\d+\.?\d*(?:e[-+]?\d+)?)(?= *(?:[,\]}#]|$))", re.MULTILINE
+)
 
 
 def functions(text: str) -> dict[str, ast.FunctionDef]:
@@ -29,8 +38,11 @@ def lines_to_write(text: str) -> set[int]:
 
 def sources(assignment: Assignment) -> dict[str, str]:
     """The reference's modules that are handed in."""
-    modules = assignment.reference_modules
-    return {name: modules[name].decode() for name in assignment.rubric.submit if name in modules}
+    return {
+        name: source.decode()
+        for name, source in assignment.reference_modules.items()
+        if any(fnmatchcase(name, wanted) for wanted in assignment.rubric.submit)
+    }
 
 
 def to_write(text: str) -> dict[str, ast.FunctionDef]:
@@ -52,6 +64,18 @@ def with_bodies(
         if isinstance(node, ast.FunctionDef) and node.lineno in starts:
             node.body = ast.parse(body(node)).body or node.body
     return ast.unparse(tree).encode()
+
+
+def answers(assignment: Assignment) -> str:
+    """The reference's short answers, if it has any."""
+    return decode(assignment.reference.get(FILE_NAME, b"")).replace("\r\n", "\n")
+
+
+def with_numbers(text: str, change: Callable[[float], float]) -> str:
+    """Short answers, with every number but 0 changed."""
+    return _ANSWER_NUMBER.sub(
+        lambda found: f"{change(float(found[1])):g}" if float(found[1] or 0) else found[0], text
+    )
 
 
 def unfinished(function: ast.FunctionDef) -> str:
