@@ -1,5 +1,10 @@
+import textwrap
+
 import pytest
 from support import write
+
+from fairmark.course import Course
+from fairmark.rubric.assignment import Assignment
 
 SOLUTION = '''\
 def total(values):
@@ -50,7 +55,8 @@ COURSE = {
             visibility: hidden
           accuracy:
             points: 2
-            measure: {run: classify(unseen.X), metric: accuracy, against: unseen.y, at_least: {0.6: 2}}
+            measure:
+              {run: classify(unseen.X), metric: accuracy, against: unseen.y, at_least: {0.6: 2}}
           root:
             points: 1
             answer: {root: {kind: number}}
@@ -95,10 +101,6 @@ COURSE = {
 @pytest.fixture(scope="session")
 def sums():
     """`sums(folder, more_rubric, {file: text})` writes a small course, and gives its assignment."""
-    import textwrap
-
-    from fairmark.course import Course
-    from fairmark.rubric.assignment import Assignment
 
     def load(folder, rubric="", files=None):
         spec = textwrap.dedent(COURSE["specs/sums.yaml"]) + textwrap.dedent(rubric)

@@ -6,13 +6,18 @@ import sys
 import zipfile
 
 import pytest
-from support import fairmark, write
+from support import ROOT, fairmark, write
 
+from fairmark.course import Course
+from fairmark.errors import UsageError
+from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.bundle import build_bundle
 from fairmark.ship.handout import build_handout
+from fairmark.ship.leaks import find_leaks
 from fairmark.ship.practice import practise
 from fairmark.ship.rehearsal import rehearse
+from fairmark.ship.starter import starter_files
 
 SKIPS_FIRST = ("in values)", "in values[1:])")
 
@@ -75,13 +80,13 @@ def test_without_fork_the_feedback_is_what_gradescope_shows_at_once(built, tmp_p
 
 
 def test_graders_that_would_give_something_away_stay_behind(sums, tmp_path, launcher, work):
-    tests = "copies renames rewrites asks states fine withheld".split()
+    tests = ["copies", "renames", "rewrites", "asks", "states", "fine", "withheld"]
     checks = "".join(f"  {t}: {{points: 1, pytest: test_more.py::test_{t}}}\n" for t in tests)
     files = {
         "specs/sums.yaml": f"submit: [sums.py, answers.yaml]\ntotal: 9\nchecks:\n{checks}"
         "  mixed: {points: 2, pytest: test_more.py::TestMixed}\n"
         "data: {unseen: {hidden: unseen.csv, label: y}}\nhandout: {withhold: withheld}\n",
-        "graders/sums/samples/skips-first.yaml": "edits: {sums.py: [{old: (value), new: (value*2)}]}",
+        "graders/sums/samples/skips-first.yaml": "edits: {sums.py: [{old: (value), new: (9)}]}",
         "graders/sums/helpers.py": "def unused(): return 'MARKER'\ndef three(): return 3\n",
         "graders/sums/test_more.py": """
             from helpers import three, unused
@@ -144,6 +149,20 @@ def test_a_leak_stops_the_command_and_keeps_the_earlier_zip(sums, tmp_path):
     assert (tmp_path / "out.zip").read_text() == "earlier"
 
 
+def test_a_solution_that_was_never_fenced_stops_the_build(sums, tmp_path, launcher, work):
+    unfenced = work()["sums.py"].decode().partition("def classify")[0]
+    unfenced += "def classify(rows):\n    return [int(row[0] > 50) for row in rows]\n"
+    with pytest.raises(UsageError, match="The starter passes the check accuracy,"):
+        build_handout(sums(tmp_path, files={"reference/sums/sums.py": unfenced}), launcher)
+
+
 def test_the_recorded_values_are_only_those_of_public_cases(built, tmp_path):
     _, checker = unpack(built[1], tmp_path)
     assert len(json.loads((checker / "plan.json").read_text())["replies"]) == 5
+
+
+@pytest.mark.parametrize("name", Course(ROOT).specs())
+def test_this_courses_own_starters_hold_no_secret(name):
+    assignment = Assignment.load(Course(ROOT), name)
+    assert (starters := starter_files(assignment))
+    assert find_leaks(assignment, {**assignment.provided, **starters}) == []

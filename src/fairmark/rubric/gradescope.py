@@ -51,5 +51,6 @@ class Handout(Settings):
         default=[], description="Checks or questions whose graders must not be handed out."
     )
     not_secret: OneOrMore[str] = Field(
-        default=[], description="Lines, rows or answers that the handout may hold after all."
+        default=[],
+        description="Lines, rows and answers that it may hold; checks that its starter may pass.",
     )

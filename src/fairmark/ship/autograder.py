@@ -30,6 +30,7 @@ from fairmark.ship.metadata import Metadata, refusal
 from fairmark.ship.results import NEEDS_STAFF, Entry, entry, is_manual, results_for, unfinished
 from fairmark.ship.settings import GRADING_SHARE, within_container
 from fairmark.values.show import printable
+from fairmark.values.text import decode
 
 MAX_PASSES = 4
 
@@ -91,7 +92,7 @@ def autograde(layout: Layout, launcher: Launcher, timeout: float, started: float
 
 def _read_metadata(path: Path) -> Metadata:
     try:
-        return Metadata.model_validate_json(path.read_bytes())
+        return Metadata.model_validate_json(decode(path.read_bytes()))
     except (OSError, ValidationError) as error:
         print(printable(f"{path.name} cannot be read, so the work is graded without it: {error}"))
         return Metadata()

@@ -1,8 +1,12 @@
 """The students' zip."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from fairmark.checks.verbs.defines import Defines
 from fairmark.errors import UsageError
+from fairmark.grading.grader import Grader
+from fairmark.grading.options import Options
+from fairmark.intake.submission import Submission
 from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.archive import under, zipped
@@ -37,14 +41,13 @@ def build_handout(assignment: Assignment, launcher: Launcher) -> Handout:
     check_settings(assignment)
     starters = starter_files(assignment)
     files = {**assignment.provided, **starters}
-    _refuse_leaks(assignment, files)
+    _refuse(find_leaks(assignment, files) or _solved_by(starters, assignment, launcher))
     public = PublicRubric(assignment)
     plan = record(assignment, public, launcher)
     if plan.checks:
         course = public.course_files()
-        _refuse_leaks(
-            assignment, {n: c for n, c in course.items() if not n.startswith("handouts/")}
-        )
+        readable = {n: c for n, c in course.items() if not n.startswith("handouts/")}
+        _refuse(find_leaks(assignment, readable))
         submit = ", ".join(assignment.rubric.submit)
         files["CHECKING.txt"] = INSTRUCTIONS.format(checker=CHECKER, submit=submit).encode()
         files[CHECKER] = zipped(
@@ -61,7 +64,24 @@ def build_handout(assignment: Assignment, launcher: Launcher) -> Handout:
     return Handout(content, sorted(starters), plan.checks, withheld)
 
 
-def _refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:
-    if leaks := find_leaks(assignment, files):
+def _solved_by(starters: dict[str, bytes], assignment: Assignment, launcher: Launcher) -> list[str]:
+    """A solution that was never fenced shows only in the marks that it earns."""
+    rubric = assignment.rubric
+    checks = {i: c.model_copy(update={"with_reference": []}) for i, c in rubric.checks.items()}
+    ids = [i for i, check in checks.items() if check.runs_code and not isinstance(check, Defines)]
+    if not (starters and (ids := [id_ for id_ in ids if id_ not in rubric.handout.not_secret])):
+        return []
+    unaided = replace(assignment, rubric=rubric.model_copy(update={"checks": checks}))
+    with Grader(unaided, launcher, Options(trusted=True, runs="marks")) as grader:
+        results = grader.grade(Submission("starter", starters), only=ids).result.checks
+    return [
+        f"The starter passes the check {check.id}, so it may hold an unfenced solution."
+        for check in results
+        if check.status == "passed" and check.id in ids
+    ]
+
+
+def _refuse(leaks: list[str]) -> None:
+    if leaks:
         advice = "Remove these, or list what is no secret under handout.not_secret in the rubric."
         raise UsageError("\n".join(["No handout was written.", *leaks[:20], advice]))
