@@ -92,6 +92,30 @@ def test_handles_records_and_exceptions_behave_as_python_would(grade):
     assert scores(result) == {"a": 1}, check(result, "a").staff_feedback
 
 
+def test_staffs_data_may_be_larger_than_a_reply(course):
+    files = files_for(
+        {"a": {"pytest": "test_a.py"}},
+        """
+        import numpy as np
+        def test_large(student):
+            code = "len(open('big.bin', 'rb').read()) + len(x)"
+            assert run(student, code, x=np.ones(9 * 10**6)) == 74_000_000
+        """,
+    )
+    assert course(files | {"handouts/a/big.bin": bytes(65_000_000)})({"work.py": ""}).score == 1
+
+
+def test_a_slow_grader_is_not_the_students_time(grade):
+    grader = """
+        import time
+        def test_slow(student):
+            for _ in range(30):
+                time.sleep(0.06)
+                assert student.LIMIT
+    """
+    assert grade(grader, limits={"time": 0.1}).score == 1
+
+
 def test_each_call_gets_its_own_copy_of_its_inputs(grade):
     grader = """
         def test_twice(student):

@@ -115,7 +115,7 @@ class Remote:
         self, function: Any, arguments: object, keywords: Mapping[str, object], as_data: bool
     ) -> bytes:
         request = [function.__module__, function.__name__, arguments, dict(keywords), as_data]
-        return wire.pack(request, self._number_of)
+        return wire.pack(request, self._number_of, wire.STAFF_SCALE)
 
     def _number_of(self, value: object) -> int | None:
         if handle := handle_of(value):

@@ -26,6 +26,8 @@ from fairmark.sandbox.process import Allowance
 from fairmark.sandbox.program import Plan, Program
 from fairmark.sandbox.proof import prove_confinement
 
+MAX_PROVIDED_BYTES = 200_000_000  # with a submission, they must fit the scratch folder
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -87,6 +89,10 @@ class Bench:
             raise StaffFault(f"The required library {self._missing_libraries[0]} is not installed.")
         known = libraries.NUMERIC | set(map(libraries.module_of, rubric.requires))
         provided = {n: c for n, c in assignment.provided.items() if n not in rubric.submit}
+        if sum(map(len, provided.values())) > MAX_PROVIDED_BYTES:
+            raise StaffFault(
+                f"handouts/{assignment.name}/ is over {MAX_PROVIDED_BYTES // 10**6} MB."
+            )
         files = {
             name: content
             for name, content in files.items()

@@ -41,8 +41,9 @@ class Channel:
         return kind, self._read(size)
 
     def receive_value(self) -> tuple[bytes, Any]:
+        """For messages that no student can have written."""
         kind, payload = self.receive()
-        return kind, wire.unpack(payload)
+        return kind, wire.unpack(payload, scale=wire.STAFF_SCALE)
 
     def _read(self, size: int) -> bytes:
         pieces = []

@@ -48,11 +48,16 @@ class CannotConfine(UsageError):
 def _start(module: str, arguments: list[object], folder: str, **options: Any) -> Any:
     """Run `module.main(*arguments)` in a fresh interpreter that inherits nothing of ours."""
     engine = str(Path(fairmark.__file__).parent.parent)
+    # Our own folder takes the working folder's place on the path.
     code = (
-        f"import sys; del sys.path[0]; sys.path.append({engine!a}); "
+        f"import sys; sys.path[:1] = {{{engine!a}}} - {{*sys.path}}; "
         f"from {module} import main; main(*{arguments!a})"
     )
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    # Libraries may be installed there, as on clusters. Folders of anything else stay out of reach.
+    search = [Path(folder) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    installed = [str(f) for f in search if f.is_absolute() and any(f.glob("*.dist-info"))]
+    environment["PYTHONPATH"] = os.pathsep.join(installed)
     environment["MPLCONFIGDIR"] = os.path.expanduser("~/.cache/fairmark/matplotlib")
     return subprocess.Popen(
         [sys.executable, "-c", code],

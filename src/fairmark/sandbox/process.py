@@ -20,6 +20,7 @@ POLL_SECONDS = 0.05
 MAX_PROCESSES = 64
 MAX_SCRATCH_BYTES = 256_000_000
 MAX_SCRATCH_FILES = 10_000
+_WANTS_TO_RUN = ("running", "disk-sleep")
 
 
 class Stopped(BaseException):
@@ -58,9 +59,13 @@ class Sandbox:
 
     def allow(self, allowance: Allowance) -> None:
         """Start the clocks again. They are first read at the first poll, so quick work is free."""
-        self._allowance = allowance
         self._next_poll = time.monotonic() + POLL_SECONDS
         self._last_cpu: float | None = None
+        self.renew(allowance)
+
+    def renew(self, allowance: Allowance) -> None:
+        """A new allowance on the same rhythm of polls, so that many short steps are counted too."""
+        self._allowance = allowance
         self.used = self.idle = self._waited = 0.0
 
     def close(self) -> None:
@@ -73,7 +78,7 @@ class Sandbox:
             try:
                 rest = rest[self._connection.send(rest) :]
             except TimeoutError:
-                self._enforce()
+                self._enforce(kept_waiting=True)
             except OSError:
                 raise Stopped("ended Python") from None
 
@@ -85,16 +90,17 @@ class Sandbox:
 
     def _read(self, size: int) -> bytes:
         while len(self._received) < size:
+            kept_waiting = False
             try:
                 if not (piece := self._connection.recv(1 << 16)):
                     raise Stopped("ended Python")
                 self._received += piece
             except TimeoutError:
-                pass
+                kept_waiting = True
             except OSError:
                 raise Stopped("ended Python") from None
             if time.monotonic() >= self._next_poll:
-                self._enforce()
+                self._enforce(kept_waiting)
         content = bytes(memoryview(self._received)[:size])
         del self._received[:size]
         return content
@@ -125,7 +131,8 @@ class Sandbox:
             with suppress(psutil.Error), member.oneshot():
                 seconds += sum(member.cpu_times()[:4])
                 # Elsewhere a process is "running" even while it sleeps.
-                runnable |= sys.platform == "linux" and member.status() in ("running", "disk-sleep")
+                for thread in member.threads() if sys.platform == "linux" else ():
+                    runnable = runnable or psutil.Process(thread.id).status() in _WANTS_TO_RUN
         return seconds, runnable
 
     def _memory_of_children(self, members: list["psutil.Process"]) -> int:
@@ -141,7 +148,7 @@ class Sandbox:
                 private[member.pid] = memory.rss - memory.shared
         return sum(max(0, size - private.get(self._pid, 0)) for size in private.values())
 
-    def _enforce(self) -> None:
+    def _enforce(self, kept_waiting: bool) -> None:
         limit, memory, deadline = self._allowance
         members = self._members()
         if len(members) > MAX_PROCESSES:
@@ -151,7 +158,7 @@ class Sandbox:
         self._last_cpu = max(cpu, self._last_cpu or 0)
         self.used += spent
         # Polls are counted, not the clock, and waiting for a busy CPU is not idling.
-        self.idle += 0 if spent or runnable else POLL_SECONDS
+        self.idle += POLL_SECONDS if kept_waiting and not (spent or runnable) else 0
         self._waited += POLL_SECONDS
         self._next_poll = time.monotonic() + POLL_SECONDS
         if self.used > limit:

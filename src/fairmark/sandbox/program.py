@@ -1,6 +1,7 @@
 """Someone's code, imported once in a sandbox, with a fork of it for each check."""
 
 import signal
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -172,9 +173,10 @@ class Program:
         order["outline"] = plan.outline if self.outline is None else None
         seconds = max(plan.seconds, 5)  # for our own parsing
         sandbox.allow(Allowance(seconds, plan.memory, self._allowance.deadline))
-        sandbox.send(frame(channel.PLAN, wire.pack(order)))
+        sandbox.send(frame(channel.PLAN, wire.pack(order, scale=wire.STAFF_SCALE)))
         limit = self._spent + 2 * IMPORT_BUDGET * plan.seconds + seconds
-        for _ in range(100_000):
+        backstop = time.monotonic() + 30 * seconds + 60
+        while self._spent <= limit and time.monotonic() < backstop:
             try:
                 kind, payload = sandbox.receive()
             finally:
@@ -187,14 +189,12 @@ class Program:
                 self.outline = _decoded(payload, dict[str, Any])
             else:
                 self._statement = _decoded(payload, str)[:300]
-            if self._spent > limit:
-                break
             # A slow statement gets half of what is left, so that quick ones after it still run.
             share = max(_LEAST_FOR_A_STATEMENT, (IMPORT_BUDGET * plan.seconds - self._spent) / 2)
             if self._statement:
                 seconds = plan.seconds if self._statement in self._known_good else share
                 seconds = min(seconds, plan.seconds)
-            sandbox.allow(Allowance(seconds, plan.memory, self._allowance.deadline))
+            sandbox.renew(Allowance(seconds, plan.memory, self._allowance.deadline))
         raise Stopped("used up the time for importing")
 
 

@@ -22,6 +22,7 @@ import msgpack
 
 MAX_BYTES = 64_000_000
 MAX_ITEMS = 2_000_000  # in all the lists, dicts and records of one message
+STAFF_SCALE = 30  # how much more the grader's own messages may hold
 MAX_INTEGER_BYTES = 32_000
 _PLAIN_DTYPE = re.compile(r"[<>|=][biufcUSmM]\d+(\[\w+\])?")
 
@@ -89,7 +90,7 @@ def _encode_container(value: object) -> object:
     return None
 
 
-def _encode_table(value: Any) -> object:
+def _encode_table(value: Any, most: int) -> object:
     # A library that is not loaded has no instances, so none is imported here.
     numpy, pandas, sparse = map(sys.modules.get, ("numpy", "pandas", "scipy.sparse"))
     if pandas and isinstance(value, pandas.DataFrame):
@@ -102,8 +103,8 @@ def _encode_table(value: Any) -> object:
         return _tagged("sparse", entries.shape, entries.row, entries.col, entries.data)
     if numpy and hasattr(type(value), "__array__"):
         array = numpy.asarray(value)
-        if array.nbytes > MAX_BYTES:
-            raise WireError(f"an array of {array.nbytes:,} bytes is over {MAX_BYTES:,}")
+        if array.nbytes > most:
+            raise WireError(f"an array of {array.nbytes:,} bytes is over {most:,}")
         if _PLAIN_DTYPE.fullmatch(array.dtype.str):
             return _tagged("array", array.shape, array.dtype.str, array.tobytes())
         return _tagged("objects", array.shape, array.ravel().tolist())
@@ -119,8 +120,11 @@ def _attributes(value: object) -> dict[str, object]:
     return {name: item for name, item in found.items() if not name.startswith("__")}
 
 
-def pack(value: object, hold: Callable[[object], int | None] | None = None) -> bytes:
+def pack(
+    value: object, hold: Callable[[object], int | None] | None = None, scale: int = 1
+) -> bytes:
     """Encode a value. `hold` numbers what should stay behind; other objects go as records."""
+    most = MAX_BYTES * scale
     records: dict[int, int] = {}
     queue: list[object] = []
 
@@ -133,7 +137,7 @@ def pack(value: object, hold: Callable[[object], int | None] | None = None) -> b
             return data
         if type(item) in (tuple, set, frozenset, range):
             return _encode_container(item)
-        if (data := _encode_table(item)) is not None:
+        if (data := _encode_table(item, most)) is not None:
             return data
         data = _encode_container(item)
         if hold and (number := hold(item)) is not None:
@@ -155,8 +159,8 @@ def pack(value: object, hold: Callable[[object], int | None] | None = None) -> b
         parts.extend(packer.pack(_attributes(item)) for item in queue)
     except (ValueError, RecursionError) as error:
         raise WireError(str(error)) from None
-    if (size := sum(map(len, parts))) > MAX_BYTES:
-        raise WireError(f"{size:,} bytes is over the limit of {MAX_BYTES:,}")
+    if (size := sum(map(len, parts))) > most:
+        raise WireError(f"{size:,} bytes is over the limit of {most:,}")
     return b"".join(parts)
 
 
@@ -174,7 +178,7 @@ def _named(fields: list[str], *items: object) -> NamedValues:
 
 def _shaped(flat: Any, shape: tuple[int, ...]) -> Any:
     # An empty array can claim any number of rows, which a loop over it would believe.
-    if math.prod(max(1, size) for size in shape) > MAX_BYTES:
+    if not flat.size and math.prod(max(1, size) for size in shape) > MAX_ITEMS:
         raise WireError(f"an array's shape {shape} is too large")
     return flat.reshape(shape).copy()
 
@@ -232,10 +236,12 @@ _DECODERS: dict[str, Callable[..., object]] = {
 }
 
 
-def unpack(message: bytes, handle: Callable[[int, str, Any], object] | None = None) -> Any:
+def unpack(
+    message: bytes, handle: Callable[[int, str, Any], object] | None = None, scale: int = 1
+) -> Any:
     """Decode a message from anyone. `handle` stands something in for an object left behind."""
     records: dict[int, Record] = {}
-    room = MAX_ITEMS
+    room = most = MAX_ITEMS * scale
 
     def record(number: int, kind: str) -> Record:
         return records.setdefault(number, Record(str(kind)))
@@ -244,7 +250,7 @@ def unpack(message: bytes, handle: Callable[[int, str, Any], object] | None = No
         nonlocal room
         room -= len(items) + 1
         if room < 0:
-            raise WireError(f"it holds over {MAX_ITEMS:,} items")
+            raise WireError(f"it holds over {most:,} items")
         return items
 
     def build(items: list[Any]) -> object:
@@ -259,10 +265,10 @@ def unpack(message: bytes, handle: Callable[[int, str, Any], object] | None = No
         ext_hook=_read_tag,
         strict_map_key=False,
         unicode_errors="surrogatepass",
-        max_buffer_size=MAX_BYTES,
+        max_buffer_size=MAX_BYTES * scale,
         read_size=max(1, min(len(message), MAX_BYTES)),
-        max_array_len=MAX_ITEMS,
-        max_map_len=MAX_ITEMS,
+        max_array_len=most,
+        max_map_len=most,
     )
     with _any_failure_is_malformed():
         reader.feed(message)

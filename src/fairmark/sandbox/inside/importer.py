@@ -27,6 +27,7 @@ def load(plan: dict[str, Any], channel: Channel) -> dict[str, object]:
         with suppress(OSError):  # a name that this file system refuses
             requests.place(name, content)
     work.sources.update({name: plan["files"][name].decode() for name in plan["own"]})
+    plan["files"] = list(plan["files"])  # their content is not the student's memory to pay for
     importer = _Importer(plan, channel)
     if plan["outline"] is not None:
         trees = {name: importer.tree(name) for name in work.sources}

@@ -42,7 +42,7 @@ def answer(request: bytes) -> bytes:
     try:
         try:
             module, name, arguments, keywords, as_data = wire.unpack(
-                request, lambda n, *_: _held[n]
+                request, lambda n, *_: _held[n], wire.STAFF_SCALE
             )
             function = getattr(sys.modules.get(module) or importlib.import_module(module), name)
             value = function(*arguments, **keywords)
