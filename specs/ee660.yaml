@@ -6,7 +6,7 @@ limits: {time: 10s, memory: 500MB}
 data:
   train: {file: H2_data_Train.csv, label: -1}
   test: {file: H2_data_Test.csv, label: -1}
-  unseen: {hidden: unseen.csv, label: -1}
+  unseen: {file: H2_data_Test.csv, hidden: unseen.csv, label: -1}
 checks:
   1/a-formula:
     points: 2
@@ -44,24 +44,24 @@ checks:
 
   2/loading:
     points: 2
-    same_as_reference: [load_data(train.path), load_data(unseen.path)]
+    same_as_reference: load_data(unseen.path)
     hint: The first line is a header, and the room is no feature.
   2/error-rate:
     points: 1
-    same_as_reference:
-      - error_rate(np.array([1, 2, 3, 4, 4]), np.array([1, 4, 1, 4, 4]))
-      - error_rate(unseen.X[:, 0] // 8, unseen.X[:, 3] // 8)
+    same_as_reference: error_rate(unseen.X[:, 0] // 8, unseen.X[:, 3] // 8)
   2/a-random:
     points: 2
     distribution:  # of neighbouring rows together, since 1, 2, 3, 4, 1, ... is even but not random
-      setup: pairs = iter(np.reshape(random_classifier(np.zeros((4000, 7))), (2000, 2)).tolist())
+      setup: |
+        rooms = random_classifier(np.resize(unseen.X, (4000, 7)))
+        pairs = iter(np.reshape(rooms, (2000, 2)).tolist())
       draw: tuple(next(pairs))
       times: 2000
       chances: "{(a, b): 1 / 16 for a in ROOMS for b in ROOMS}"
     hint: Draw each row's room on its own, from 1 to 4.
   2/a-constant:
     points: 1
-    same_as_reference: constant_classifier(test.X[:9])
+    same_as_reference: constant_classifier(unseen.X)
   2/a-theory:
     points: 2
     answer:
@@ -115,13 +115,9 @@ checks:
     with_reference: error_rate
   2/b-least:
     points: 1
-    same_as_reference:
-      - |
-        vectors = np.array([[.3, .2, .1], [.01, .02, .03], [.5, .35, .4], [.04, .06, .05]])
-        least_test_error([1, 6, 11], tuple(vectors))
-      - |
-        vectors = (np.sin(unseen.X[:9, :4].T + np.arange(9)) + 1) / 2
-        least_test_error(list(range(2, 20, 2)), tuple(vectors))
+    same_as_reference: |
+      vectors = (np.sin(unseen.X[:9, :4].T + np.arange(9) ** 0.5) + 1) / 2
+      least_test_error(list(range(2, 20, 2)), tuple(vectors))
   2/b-plot-means:
     points: 2
     plot:

@@ -32,15 +32,16 @@ def expected(data, n_features, tree_counts, depths):
 
 
 class Forests:
-    def __init__(self, train, test, n_features, seed=0):
+    def __init__(self, train, test, n_features, seed=0, size=POOL):
         from sklearn.ensemble import RandomForestClassifier
 
         self.seed = seed
         self.sizes = np.array([len(train.y), len(test.y)])
         pool = RandomForestClassifier(
-            POOL, max_features=n_features, max_depth=DEEPEST, max_samples=0.8, random_state=seed
+            size, max_features=n_features, max_depth=DEEPEST, max_samples=0.8, random_state=seed
         ).fit(train.X, train.y)
-        self.truth = np.searchsorted(pool.classes_, np.concatenate([train.y, test.y]))
+        self.classes = pool.classes_
+        self.truth = np.searchsorted(self.classes, np.concatenate([train.y, test.y]))
         self.trees = [tree.tree_ for tree in pool.estimators_]
         self.leaves = pool.apply(np.vstack([train.X, test.X])).T
         self.known = {}
@@ -54,20 +55,26 @@ class Forests:
         return self.known[key]
 
     def errors(self, tree_counts, depth, draws=DRAWS):
-        pairs = zip(self.trees, self.leaves, strict=True)
-        votes = np.array([_shares_at(tree, depth)[leaves] for tree, leaves in pairs])
-        # Rows that every tree gets right cost most of the time and no error.
-        rows = np.flatnonzero((votes.argmax(axis=2) != self.truth).any(axis=0))
-        shape = (draws, len(rows), votes.shape[2])
-        votes = votes[:, rows].reshape(POOL, -1)
-        in_set = np.column_stack([rows < self.sizes[0], rows >= self.sizes[0]]) / self.sizes
-        rng = np.random.default_rng(self.seed)
+        """By count, draw and data set. A draw is like a seed: it always picks the same trees."""
+        votes, truth, in_set = self.votes(depth)
+        shape = (draws, len(truth), len(self.classes))
+        picks = np.random.default_rng(self.seed).integers(
+            len(votes), size=(max(tree_counts), draws)
+        )
         errors = []
         for count in tree_counts:
-            forests = rng.multinomial(count, np.full(POOL, 1 / POOL), draws).astype(np.float32)
-            predicted = (forests @ votes).reshape(shape).argmax(axis=2)
-            errors.append((predicted != self.truth[rows]) @ in_set)
+            forests = [np.bincount(draw, minlength=len(votes)) for draw in picks[:count].T]
+            predicted = (np.float32(forests) @ votes).reshape(shape).argmax(axis=2)
+            errors.append((predicted != truth) @ in_set)
         return np.array(errors)
+
+    def votes(self, depth):
+        """On the rows that some tree gets wrong: each tree's votes, the truth and the weight."""
+        pairs = zip(self.trees, self.leaves, strict=True)
+        votes = np.array([_shares_at(tree, depth)[leaves] for tree, leaves in pairs])
+        rows = np.flatnonzero((votes.argmax(axis=2) != self.truth).any(axis=0))
+        in_set = np.column_stack([rows < self.sizes[0], rows >= self.sizes[0]]) / self.sizes
+        return votes[:, rows].reshape(len(votes), -1), self.truth[rows], in_set
 
 
 def _shares_at(tree, depth):
@@ -88,9 +95,13 @@ def implausible_means(reported, mean, deviation, n_trees, rows):
     return np.flatnonzero(too_high | (reported < mean - allowed))
 
 
-def implausible_deviations(reported, deviation, rows):
-    """Ten runs fix one deviation only loosely, so the lower limit is on the vector as a whole."""
-    if np.median(reported) < 0.45 * np.median(deviation) - 0.1 / rows:
+def implausible_deviations(reported, deviation, n_trees, rows):
+    """Ten runs fix one deviation only loosely, so the tight limits are on the vector as a whole."""
+    # With the same ten seeds, forests of one size are so alike that their entries stray together.
+    highest = 1.65 if np.ptp(n_trees) else 2.1
+    too_high = np.minimum(reported / (deviation + 0.1 / rows), 2.5).mean() > highest
+    too_low = np.mean(reported < 0.35 * deviation - 0.1 / rows) > 0.7
+    if too_high or too_low:
         return np.arange(len(reported))
     return np.flatnonzero(
         _but_for_one_bad_run(reported - 3 * deviation - 2 / rows) | (reported < 0)

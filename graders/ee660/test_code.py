@@ -6,9 +6,8 @@ Their errors are compared with those of the very forests that they fitted, so se
 import numpy as np
 import pytest
 
-from fairmark.checks.experiments import watched
 from fairmark.checks.plots import plotted
-from fairmark.graders import assert_same
+from fairmark.graders import assert_same, watched
 
 SETTINGS = [(1, 3, 2), (3, 1, 1), (2, 5, 3)]
 RUNS = 4

@@ -47,9 +47,9 @@ def check_sweep(part, entry, values, data, features, trees, depths):
             wrong = implausible_means(vector(entry, key, values), mean, deviation, trees, rows)
         else:
             key, right = f"{name}_std", deviation
-            wrong = implausible_deviations(vector(entry, key, values), deviation, rows)
-        found = ", ".join(f"{values[i]} (about {right[i]:.4f})" for i in wrong)
-        assert not found, f"{key} is not what such forests give at {found}."
+            wrong = implausible_deviations(vector(entry, key, values), deviation, trees, rows)
+        if found := ", ".join(f"{values[i]} (about {right[i]:.4f})" for i in wrong):
+            raise AssertionError(f"{key} is not what such forests give at {found}.")
 
 
 def check_tree_counts(part, features, answers, data):

@@ -1,5 +1,8 @@
+import re
+import textwrap
+
 import pytest
-from support import check, scores
+from support import ROOT, check, scores
 
 from fairmark.errors import UsageError
 
@@ -193,3 +196,23 @@ def test_classes_methods_and_late_imports_are_watched(course):
 def test_a_rubric_fault_is_named(course, settings, message):
     with pytest.raises(UsageError, match=message):
         course(files("", a=f"run: go(), watch: fit, {settings}"))({"work.py": ""})
+
+
+def test_the_manuals_examples_run(course):
+    manual = (ROOT / "docs" / "experiments.md").read_text()
+    _, checks, grader = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
+    checks += "runs: {points: 1, pytest: test_runs.py}\n"
+    work = """
+        from sklearn.ensemble import RandomForestClassifier as Forest
+        from sklearn.model_selection import KFold
+
+        def holdout_error(X, y, X_test, y_test, depth): Forest(2, max_depth=depth).fit(X, y)
+        def repeat_runs(X, y, runs): [Forest(2, random_state=n).fit(X, y) for n in range(runs)]
+        def build_tree(X, y, max_depth): pass
+        def cross_validate(X, y, depths):
+            [build_tree(X[i], y[i], d) for i, _ in KFold(10).split(X) for d in depths]
+    """
+    spec = HEAD.format(total=11) + textwrap.indent(checks, "  ")
+    grade = course(files(work) | {"specs/a.yaml": spec, "graders/a/test_runs.py": grader})
+    assert scores(grade({"work.py": work})) == {"forest": 6, "folds": 4, "runs": 1}
+    assert scores(grade({"work.py": work.replace("state=n", "state=0")}))["runs"] == 0

@@ -66,6 +66,12 @@ def test_each_run_imports_helpers_afresh(course):
     assert scores(course(COURSE)({"mean.py": work, "seen.py": "all = []"})) == FULL
 
 
+def test_a_script_is_imported_only_if_the_reference_has_a_guard(course):
+    unguarded = RIGHT.replace('__name__ == "__main__"', "True")
+    result = course(COURSE | {"reference/a/mean.py": unguarded})({"mean.py": unguarded})
+    assert (scores(result), list(result.notes)) == (FULL, [])
+
+
 def test_a_missing_script_is_named(course):
     result = course(COURSE)({"notes.txt": ""})
     assert "mean.py was not submitted" in check(result, "saves").feedback

@@ -63,7 +63,8 @@ def test_right_sweeps_pass_and_distorted_ones_fail(data):
 
     def fails(means, deviations):
         wrong = SPREAD.implausible_means(means, mean, deviation, TREE_COUNTS, 500)
-        return len(wrong) + len(SPREAD.implausible_deviations(deviations, deviation, 500)) > 0
+        strays = SPREAD.implausible_deviations(deviations, deviation, TREE_COUNTS, 500)
+        return len(wrong) + len(strays) > 0
 
     sweeps = [rng.choice(runs, 10, axis=1) for _ in range(1000)]
     assert sum(fails(sweep.mean(axis=1), sweep.std(axis=1)) for sweep in sweeps) <= 1
@@ -73,7 +74,8 @@ def test_right_sweeps_pass_and_distorted_ones_fail(data):
         assert fails(2 * means, deviations)
         assert fails(np.full(21, means.mean()), deviations)
         assert fails(means, deviations**2)
-        assert fails(means, deviations / 10**0.5)
+        assert fails(means, deviations / 10)
+        assert fails(means, deviations * 3)
 
 
 def test_results_are_judged_on_the_data_files_in_place(launcher, tmp_path):

@@ -3,3 +3,4 @@ edits:
   wifi.py:
     - {old: "predicted != y", new: "predicted == y"}
 marks: {2/error-rate: 0}
+diagnosis: This is the accuracy. Count the rows that differ.

@@ -3,3 +3,4 @@ edits:
   wifi.py:
     - {old: ", skiprows=1", new: ""}
 marks: {2/loading: 0}
+diagnosis: The first line only numbers the columns. Skip it.

@@ -3,3 +3,4 @@ edits:
   wifi.py:
     - {old: "return table[:, :-1],", new: "return table,"}
 marks: {2/loading: 0}
+diagnosis: X still holds the room, which is what you are to predict.

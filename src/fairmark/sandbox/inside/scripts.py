@@ -20,6 +20,10 @@ def run(
     arguments: list[str], typed: str, files: dict[str, str], writes: list[str]
 ) -> tuple[int, bytes, dict[str, bytes]]:
     """Gives the exit status, what was printed, and those of `writes` that now exist."""
+    # If the student's code has closed a standard descriptor, our files must not take its number.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(spare)
     with _fresh_state([*files, *writes]), tempfile.TemporaryFile() as printed:
         for name, text in files.items():
             requests.place(name, text.encode())
