@@ -68,7 +68,7 @@ def _options(arguments: Namespace, course: Course) -> Options:
     return Options(
         trusted=arguments.unconfined,
         private=(arguments.path, results / FILE_NAME),
-        cache=None if arguments.fresh else results,
+        cache=results,
         runs="public" if arguments.public else "all",
     )
 
@@ -121,8 +121,8 @@ def _grade_one(
 
 
 def _grade_class(arguments: Namespace, session: Session, plan: Plan, started: float) -> int:
-    from fairmark.output.class_summary import ClassSummary
-    from fairmark.output.class_table import progress_bar
+    from fairmark.cohort.class_summary import ClassSummary
+    from fairmark.cohort.class_table import progress_bar
 
     summary = ClassSummary(session, arguments.json)
     jobs = summary.in_order(plan.jobs(session))

@@ -86,11 +86,7 @@ def _explanation(check: CheckResult, for_staff: bool) -> str:
     if check.status == "error":
         return check.staff_feedback
     # The student's words, and then whatever more staff may know.
-    told = check.feedback.replace("On the public data: ", "").splitlines()
-    more = [
-        line
-        for line in check.staff_feedback.splitlines()
-        if line.removeprefix("Hidden: ") not in told
-    ]
-    private = "\n".join(f"  {line.removeprefix('Hidden: ')}" for line in more)
+    staffs = [line.removeprefix("Hidden: ") for line in check.staff_feedback.splitlines()]
+    more = [line for line in staffs if line not in check.feedback]
+    private = "\n".join(f"  {line}" for line in more)
     return f"{check.feedback}\nFor staff only:\n{private}" if more else check.feedback

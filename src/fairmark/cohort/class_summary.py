@@ -4,9 +4,9 @@ import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from fairmark.cohort.class_table import ClassTable
 from fairmark.cohort.jobs import Job
 from fairmark.cohort.session import Report, Session
-from fairmark.output.class_table import ClassTable
 from fairmark.output.lists import print_lists
 from fairmark.values.show import clipped, counted
 
