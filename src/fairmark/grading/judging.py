@@ -72,6 +72,8 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
         lines, answer = [str(error)], ""
     elif isinstance(error, AssertionError):
         message, cause = str(error).strip(), ""
+        if call and message.startswith(f"Got {answer}"):
+            message = returned.removesuffix(".") + message.removeprefix(f"Got {answer}")
         if isinstance(error, Mismatch) and error.values:
             answer, alike = show(error.values[0]), likeness(error.values[0])
             cause = slip(*error.values, error.within or ROUNDING)
