@@ -88,6 +88,7 @@ WEAKENINGS = {
         [(WORK, "value > 0", "value > 1")],
         'specs/a.yaml:11 The reference does not earn all of "accuracy"',
     ),
+    "the reference is not Python": ("", [(WORK, "):", ")")], "work.py:4: this is not Python"),
     "a data file is missing": (
         "reference",
         [(SPEC, "file: seen", "file: sen")],
@@ -225,6 +226,12 @@ def test_right_and_wrong_work_that_overlap_are_named(verify):
     wrong += "\nmarks: {accuracy: 2}"
     found = verify("luck", NOISY, ("graders/a/samples/noisier.yaml", "", wrong))
     assert any('overlap in "accuracy"' in finding.text for finding in found)
+
+
+def test_a_band_that_the_reference_misses_gets_a_threshold(verify):
+    found = verify("luck", (WORK, "value > 0", "value > 1"))
+    assert "band 0.9: margin -0.05" in found[1].evidence
+    assert found[1].remedy == "Suggested threshold for full marks: 0.675."
 
 
 def test_a_limit_that_half_a_cpu_would_pass_is_a_fault(verify):

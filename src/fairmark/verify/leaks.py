@@ -7,6 +7,7 @@ from decimal import Decimal
 from fairmark.marks.result import CheckResult, Result
 from fairmark.ship.leaks import find_leaks
 from fairmark.ship.starter import starter_files
+from fairmark.values.show import counted
 from fairmark.values.text import decode
 from fairmark.verify import solution
 from fairmark.verify.findings import Finding
@@ -37,8 +38,8 @@ def leaks(rig: Rig) -> Iterator[Finding]:
         ]
         remedy = "Reword its hint or diagnosis, or give it `visibility: hidden`."
         yield from (Finding("fault", leak, rig.place(check_id), remedy=remedy) for leak in found)
-    text = f"No secret is in the handout, or in the feedback on {len(results)} submissions."
-    yield Finding("ok", text)
+    count = counted(len(results), "submission")
+    yield Finding("ok", f"No secret is in the handout, or in the feedback on {count}.")
 
 
 def _wrong_results(rig: Rig) -> list[Result]:

@@ -27,10 +27,11 @@ Runs = dict[str, list[CheckResult]]  # by check
 
 def luck(rig: Rig) -> Iterator[Finding]:
     checks = rig.rubric.checks
-    chancy = [i for i in rig.sound if checks[i].is_random or isinstance(checks[i], Measure)]
+    chancy = [i for i in rig.automatic if checks[i].is_random or isinstance(checks[i], Measure)]
+    steady = [i for i in rig.sound if i not in chancy]
     count = THOROUGH_SEEDS if rig.thorough else SEEDS
-    right, wrong = _across_seeds(rig, chancy, count)
-    for check_id in rig.sound:
+    right, wrong = _across_seeds(rig, chancy, steady, count)
+    for check_id in dict.fromkeys([*chancy, *steady]):
         check = checks[check_id]
         yield from _false_failures(rig, check_id, right[check_id])
         if isinstance(check, Measure):
@@ -43,29 +44,30 @@ def luck(rig: Rig) -> Iterator[Finding]:
                 rig.place(check_id),
                 remedy="Take more draws.",
             )
-    steady = [i for i in rig.of_values if i not in chancy and checks[i].runs_code]
-    yield from _tied_to_the_stream(rig, steady)
-    others = counted(len(rig.sound) - len(chancy), "check")
+    yield from _tied_to_the_stream(rig, [i for i in steady if checks[i].runs_code])
+    others = counted(len(steady), "check")
     yield Finding(
         "ok", f"The marks of {others} without chance are the same on {count // 5} more seeds."
     )
 
 
-def _across_seeds(rig: Rig, chancy: Sequence[str], count: int) -> tuple[Runs, Runs]:
+def _across_seeds(rig: Rig, chancy: list[str], steady: list[str], count: int) -> tuple[Runs, Runs]:
     """The right solutions take turns. Every fifth seed runs all checks, and the mistakes too."""
     right: Runs = defaultdict(list)
     wrong: Runs = defaultdict(list)
     for seed in progress("seeds", range(1, count + 1)):
         is_full = seed % 5 == 0
-        jobs = [(right, rig.right[seed % len(rig.right)], rig.sound if is_full else chancy)]
+        work = rig.right[seed % len(rig.right)]
+        # A steady check that it fails already is no matter of luck, and is reported elsewhere.
+        passed = [i for i in steady if i not in _lost(rig, work)] if is_full else []
+        jobs = [(right, work, chancy + passed)]
         for sample in rig.samples if is_full else ():
-            failed = _lost(rig, sample.submission)
+            listed = {i for key in sample.settings.marks for i in rig.rubric.checks_in(key)}
+            failed = listed & _lost(rig, sample.submission)
             jobs.append((wrong, sample.submission, [i for i in chancy if i in failed]))
         options = Options(trusted=True, runs="marks", seed=seed)
         with Grader(rig.assignment, rig.launcher, options) as grader:
             for runs, work, ids in jobs:
-                # What fails on every seed is no matter of luck, and is reported elsewhere.
-                ids = [i for i in ids if runs is wrong or i not in _lost(rig, work)]
                 with rig.marker(work, {}, grader.bench) as marker:
                     for check_id in ids:
                         runs[check_id].append(marker.result(check_id))
@@ -89,6 +91,7 @@ def _interval(failures: int, runs: int) -> tuple[float, float]:
 
 
 def _false_failures(rig: Rig, check_id: str, runs: Sequence[CheckResult]) -> Iterator[Finding]:
+    runs = [run for run in runs if run.score is not None]
     check, failed = rig.rubric.checks[check_id], [run for run in runs if run.status != "passed"]
     if not runs or not (failed or check.is_random or isinstance(check, Measure)):
         return
@@ -122,6 +125,8 @@ def _bands(
     sign, key = (1, "at_least") if measure.at_least else (-1, "at_most")
     own = [c for work in rig.right for c in rig.graded(work).checks if c.id == check_id]
     right = [sign * float(value) for value in _metrics([*own, *right_runs])]
+    if not right:
+        return
     wrong = [sign * float(v) for v in (*_metrics(wrong_runs), *guessed(rig, check_id).values())]
     edges = [sign * float(edge) for edge, _ in measure.bands()]
     worst, best_wrong = min(right), max(wrong, default=None)
@@ -142,7 +147,7 @@ def _bands(
     threshold = (floor + (safe if safe >= floor else worst)) / 2
     suggestion = f"Suggested threshold for full marks: {sign * threshold:.3g}."
     if edges[0] > safe:
-        text = f'The top band of "{check_id}" is within the spread of right work.'
+        text = f'The top band of "{check_id}" leaves right work too little room.'
         yield Finding("advice", text, place, evidence, suggestion)
     elif best_wrong is not None and best_wrong >= edges[0]:
         text = f'Wrong work can reach the top band of "{check_id}".'

@@ -33,12 +33,14 @@ def findings(
     try:
         rig = Rig(assignment, launcher, thorough)
     except UsageError as problems:
-        yield "samples", [Finding("fault", line) for line in str(problems).splitlines()]
+        yield "files", [Finding("fault", line) for line in str(problems).splitlines()]
         return
     with rig:
         for name, test in TESTS.items():
             if name in only or not only:
                 yield name, _run(test, rig)
+                if name == "reference" and rig.automatic and not rig.sound:
+                    return  # the other tests would pass for want of anything to test
 
 
 def _run(test: Callable[[Rig], Iterator[Finding]], rig: Rig) -> list[Finding]:

@@ -38,6 +38,7 @@ class Rig(ExitStack):
         super().__init__()
         self.assignment, self.rubric = assignment, assignment.rubric
         self.launcher, self.thorough = launcher, thorough
+        solution.check_syntax(assignment)
         self.samples = load_samples(assignment)
         self.settings, self.document = load_settings(assignment)
         self.reference = self.submission("the reference", assignment.reference)

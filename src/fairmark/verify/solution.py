@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.solution import solution_lines
+from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
 from fairmark.values.text import decode
 
@@ -43,6 +44,15 @@ def sources(assignment: Assignment) -> dict[str, str]:
         for name, source in assignment.reference_modules.items()
         if any(fnmatchcase(name, wanted) for wanted in assignment.rubric.submit)
     }
+
+
+def check_syntax(assignment: Assignment) -> None:
+    for name, source in assignment.reference_modules.items():
+        try:
+            ast.parse(source)
+        except SyntaxError as error:
+            place = f"reference/{assignment.name}/{name}:{error.lineno}"
+            raise UsageError(f"{place}: this is not Python: {error.msg}.") from None
 
 
 def to_write(text: str) -> dict[str, ast.FunctionDef]:
