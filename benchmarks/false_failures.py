@@ -38,7 +38,7 @@ def report(name, stated, failures, runs):
     )
 
 
-def failing(assignment, rate, launcher, seed, works):
+def failing(assignment, rate, launcher, options, works):
     """The works that lose a mark in a random check."""
     rubric = assignment.rubric.model_copy(update={"false_failure_rate": rate})
     # Without follow-through, a failure gets no second try.
@@ -48,7 +48,7 @@ def failing(assignment, rate, launcher, seed, works):
         if check.is_random
     }
     assignment = replace(assignment, rubric=rubric.model_copy(update={"checks": random}))
-    with Grader(assignment, launcher, Options(seed=seed, runs="marks")) as grader:
+    with Grader(assignment, launcher, options) as grader:
         results = [(work, grader.grade(work).result) for work in works]
     return [work for work, result in results if result.score < result.max_score]
 
@@ -61,10 +61,11 @@ def measure_assignment(seeds):
     failed = {LOOSE: [], stated: []}
     with Launcher() as launcher:
         for seed in range(seeds):
-            suspects = works
+            suspects, options = works, Options(seed=seed, runs="marks", recordings={})
             for rate, names in failed.items():
-                suspects = failing(assignment, rate, launcher, seed, suspects)
+                suspects = failing(assignment, rate, launcher, options, suspects)
                 names += [work.name for work in suspects]
+            print(f"Seed {seed}: failures so far {[*map(len, failed.values())]}", file=sys.stderr)
     for rate, names in failed.items():
         for work in works:
             report(work.name, rate, names.count(work.name), seeds)

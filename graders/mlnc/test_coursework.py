@@ -67,6 +67,11 @@ def assert_legal(traces):
             pytest.fail(f"Trace {number} {fault}.")
 
 
+def assert_varied(results):
+    if all(result == results[0] for result in results):
+        pytest.fail("Every call gives the same result. Do not seed the generator in a function.")
+
+
 def sampled(student, policy, count):
     code = f"[sample_trace(world, policy) for _ in range({count})]"
     return [steps_of(trace) for trace in call(student, code, policy=policy)]
@@ -97,28 +102,30 @@ def test_likelihood(student, reference, data):
     assert_either(got, right, right / 4, f"For {paths[0]} and three more, likelihood()", RELATIVE)
 
 
-@pytest.mark.parametrize("index", range(10), ids=lambda index: f"trace {index + 1}")
-def test_stated_traces(answers, index):
+@pytest.mark.parametrize("number", range(1, 11))
+def test_stated_traces(answers, number):
     """Each of the ten traces in answers.yaml is an episode."""
     lines = answers.lines("traces")
-    if index >= len(lines):
-        pytest.fail(f"There is no trace {index + 1}.")
+    if number > len(lines):
+        pytest.fail(f"There is no trace {number}.")
     if len(lines) > 10:
         raise Unjudged(f"There are {len(lines)} lines for ten traces. Some may be wrapped.")
     try:
-        [trace] = grid.read_traces(lines[index])
+        [trace] = grid.read_traces(lines[number - 1])
     except ValueError:
-        raise Unjudged(f"Trace {index + 1} is not in the form S5,N,-1,S1,E,0.") from None
+        raise Unjudged(f"Trace {number} is not in the form S5,N,-1,S1,E,0.") from None
     if fault := fault_in(trace):
-        pytest.fail(f"Trace {index + 1} {fault}.")
+        pytest.fail(f"Trace {number} {fault}.")
     # Two short episodes can be alike by chance, but hardly three.
-    if lines[:index].count(lines[index]) > 1:
-        pytest.fail(f"Trace {index + 1} repeats two earlier ones.")
+    if lines[:number].count(lines[number - 1]) > 2:
+        pytest.fail(f"Trace {number} repeats two earlier ones.")
 
 
 def test_sampled_traces_are_legal(student):
     """sample_trace() gives whole episodes, with possible moves and their rewards."""
-    assert_legal(sampled(student, UNIFORM, 150))
+    traces = sampled(student, UNIFORM, 150)
+    assert_legal(traces)
+    assert_varied(traces)
 
 
 def test_actions_follow_the_policy(student, data, chance):
@@ -160,9 +167,9 @@ def test_first_visit_values(student, reference, data, count, gamma):
     assert_same(got, right, 1e-6, of=code)
 
 
-def test_distance(student):
+def test_distance(student, data):
     """distance() is 0 for equal arrays, and grows with any state's error, in either direction."""
-    values = np.where(WORLD.absorbing, 0, -1 - np.arange(14) / 4)
+    values = np.where(WORLD.absorbing, 0, -1 - 8 * data.policy.X[:, 0])
 
     def distance(errors):
         return float(student.distance(values + errors, values))
@@ -201,14 +208,17 @@ def action_values(traces, gamma, every_visit=False):
 @pytest.mark.parametrize(("gamma", "epsilon", "episodes"), [(0.9, 0.75, 1), (0.6, 0.5, 20)])
 def test_action_values(student, gamma, epsilon, episodes):
     """control() returns episodes, and the Q that follows from those episodes."""
+    seen = []
     for _ in range(5):  # one short episode might have no second visit
         traces, q = trial(student, gamma, epsilon, episodes)
+        seen.append(traces)
         assert_legal(traces)
         *_, right = action_values(traces, gamma)
         assert_same(q, right, 1e-6, of="For its own traces, control()")
+    assert_varied(seen)
 
 
-def choices(traces, gamma):
+def choices(traces, gamma, most_worse):
     """Whether each step took one named action of those that were worse than the best.
 
     That has probability epsilon / 4, however ties are broken. An action counts as worse only if
@@ -219,7 +229,7 @@ def choices(traces, gamma):
         by_first, by_every = (q < q.max(axis=1, keepdims=True) - 1e-6 for q in both)
         worse = [np.flatnonzero(row).tolist() for row in by_first & by_every]
         for step, (state, action, _) in enumerate(trace):
-            if worse[state]:
+            if worse[state] and by_first[state].sum() <= most_worse:
                 named = worse[state][step % len(worse[state])]
                 yield "a given worse action" if action == named else "any other action"
 
@@ -227,11 +237,12 @@ def choices(traces, gamma):
 @pytest.mark.parametrize("epsilon", [0.3, 0.75])
 def test_exploration(student, chance, epsilon):
     """The first episode is uniform, and later ones are epsilon-greedy for the Q so far."""
-    trials, again = tee(trial(student, 0.9, epsilon, 8)[0] for _ in range(300))
-    later = first(5000, (choices(traces, 0.9) for traces in trials))
-    chance.assert_chances(
-        later, {"a given worse action": epsilon / 4, "any other action": 1 - epsilon / 4}
-    )
+    *copies, again = tee((trial(student, 0.9, epsilon, 8)[0] for _ in range(300)), 3)
+    right = {"a given worse action": epsilon / 4, "any other action": 1 - epsilon / 4}
+    # All steps, and then just those where the best actions are tied.
+    for trials, count, most_worse in zip(copies, (5000, 1000), (3, 2), strict=True):
+        made = first(count, (choices(traces, 0.9, most_worse) for traces in trials))
+        chance.assert_chances(made, right)
     names = [f"{action} in a first episode" for action in ACTIONS]
     opening = first(400, ([names[action] for _, action, _ in traces[0]] for traces in again))
     chance.assert_chances(opening, dict.fromkeys(names, 0.25))

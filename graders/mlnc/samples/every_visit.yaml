@@ -1,4 +1,5 @@
 about: Averages the returns of every visit to a state, not only the first.
+diagnosis: These are every-visit estimates. Use only each state's first visit in a trace.
 edits:
   coursework.py:
     - old: |2-

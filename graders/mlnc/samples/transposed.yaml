@@ -1,4 +1,5 @@
 about: Indexes the arrays as [prior, successor]. The uniform policy hides it.
+diagnosis: The successor and the prior state are swapped. The arrays are indexed [successor, prior, action].
 edits:
   coursework.py:
     - old: '"sa,tsa,tsa->s", policy, world.transitions, returns'
