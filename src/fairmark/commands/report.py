@@ -36,5 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     ]
     if waiting := sum(not student.settled for student in written.students.values()):
         lines.append(f"Not final: {waiting:,} of these. `fairmark desk` shows what they await.")
+    if any(student.outdated for student in written.students.values()):
+        lines.append("The assignment's files have changed. Grade the class again, and then report.")
     print_lists({"The rubric may be wrong, as most of the class agrees": doubts}, "\n".join(lines))
     return 0

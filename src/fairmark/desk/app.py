@@ -34,6 +34,7 @@ ROUTES: list[tuple[str, str, Callable[..., ResponseReturnValue]]] = [
     ("GET", "marks.csv", review.export),
     ("GET", "next/<path:check>", marking.move_on),
     ("GET", "mark/<id_>/<path:check>", marking.mark),
+    ("GET", "ahead/<id_>/<path:check>", marking.draw_ahead),
     ("POST", "mark/<id_>/<path:check>", marking.save),
     ("POST", "items/<id_>/<path:check>", marking.put_item),
     ("GET", "files/<id_>/<int:number>", work.file),

@@ -28,10 +28,14 @@ def mark(visit: Visit, id_: str, check: str) -> ResponseReturnValue:
     student, tab = visit.student(id_, check), request.args.get("tab")
     visit.desk.open_marks[visit.who] = (visit.name, check, id_), time.monotonic()
     work = Work(visit, student, check, tab)
-    pane = work.pane()
+    return _page(visit, student, check, work=work, pane=work.pane(), tab=tab)
+
+
+def draw_ahead(visit: Visit, id_: str, check: str) -> ResponseReturnValue:
+    """The page asks for this as it opens, so that PDFs and code are ready when they are wanted."""
     for later in _after(visit, id_, visit.waiting(check))[:DRAWN_AHEAD]:
-        Work(visit, later, check, tab).prepare()
-    return _page(visit, student, check, work=work, pane=pane, tab=tab)
+        Work(visit, later, check, request.args.get("tab")).pane()
+    return "", 204
 
 
 def save(visit: Visit, id_: str, check: str) -> ResponseReturnValue:

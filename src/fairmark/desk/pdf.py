@@ -29,7 +29,7 @@ class Drawn:
 
 @lru_cache(maxsize=24)
 def drawing(content: bytes) -> "Future[Drawn]":
-    """Starts at once, so that the next student's is ready by the time it is wanted."""
+    """A future, so that requests that overlap share one drawing."""
     return _DRAWERS.submit(_draw, content)
 
 

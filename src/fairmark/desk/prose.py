@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.texmath import texmath_plugin
 
 from fairmark.desk.highlight import coloured
 from fairmark.desk.mathematics import mathml
@@ -86,12 +87,14 @@ def _cell(_: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> s
 
 
 _MARKDOWN = MarkdownIt("js-default")  # tables, and raw HTML as text
-_MARKDOWN.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+_MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+_MARKDOWN.use(texmath_plugin, delimiters="brackets").use(amsmath_plugin)
 for _name, _rule in {
     "image": _image,
     "link_open": _link,
     "fence": _fence,
     **dict.fromkeys(("th_open", "td_open"), _cell),
-    **dict.fromkeys(("math_inline", "math_inline_double", "math_block", "amsmath"), _mathematics),
+    **dict.fromkeys(("math_inline", "math_inline_double"), _mathematics),
+    **dict.fromkeys(("math_block", "math_block_eqno", "amsmath"), _mathematics),
 }.items():
     _MARKDOWN.add_render_rule(_name, _rule)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
 from fairmark.marks.result import CheckResult
+from fairmark.report.html import names_of
 from fairmark.rubric.model import Rubric
 from fairmark.store.current import RUBRIC_CHANGED, Mark, Marks, marks_of
 from fairmark.store.marking import Marking
@@ -19,6 +20,7 @@ CHANGED = "SELECT kind, submission, name FROM changes WHERE id > ? AND +assignme
 @dataclass(frozen=True)
 class Student:
     id: str  # stands for the name in links, and in its place when names are hidden
+    name: str
     marks: Marks
 
 
@@ -53,7 +55,7 @@ class Roll:
         self._latest = (0, 0, 0)
 
     def students(self, marking: Marking) -> dict[str, Student]:
-        """Everyone, by id. The caller may keep it: it is replaced, never changed."""
+        """Everyone, in order of name. The caller may keep it: it is replaced, never changed."""
         with self._lock, marking.store.transaction(write=False):
             latest = marking.store.rows(LATEST, marking.assignment)[0]
             if latest != self._latest:
@@ -61,8 +63,10 @@ class Roll:
                 students = dict(self._students)
                 for name in marking.results.names() if names is None else names:
                     id_ = token_of(marking.assignment, name)
-                    students[id_] = Student(id_, _without_images(marks_of(marking, name)))
-                self._students, self._latest = students, latest
+                    marks = _without_images(marks_of(marking, name))
+                    students[id_] = Student(id_, names_of(marks.people, name), marks)
+                ordered = sorted(students.values(), key=lambda student: student.name.casefold())
+                self._students, self._latest = {s.id: s for s in ordered}, latest
             return self._students
 
     def _touched(self, marking: Marking) -> Iterable[str]:

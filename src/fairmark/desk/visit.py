@@ -11,7 +11,6 @@ from flask import abort, render_template, request, url_for
 
 from fairmark.course import Course
 from fairmark.desk.roll import Roll, Student, needs_person
-from fairmark.report.html import names_of
 from fairmark.rubric.assignment import Assignment
 from fairmark.store.database import Store
 from fairmark.store.marking import Marking
@@ -67,9 +66,9 @@ class Visit:
 
     @cached_property
     def students(self) -> dict[str, Student]:
-        """In the order of their labels, so that the order betrays no hidden name."""
-        students = self.desk.rolls[self.name].students(self.marking).values()
-        return {s.id: s for s in sorted(students, key=lambda s: (self.label(s).casefold(), s.id))}
+        """By id, and in an order that betrays no hidden name."""
+        students = self.desk.rolls[self.name].students(self.marking)
+        return {id_: students[id_] for id_ in sorted(students)} if self.hides_names else students
 
     def student(self, id_: str, check: str | None = None) -> Student:
         student = self.students.get(id_)
@@ -84,9 +83,7 @@ class Visit:
         return [s for s in self.answering(check) if needs_person(s.marks.checks[check])]
 
     def label(self, student: Student) -> str:
-        if self.hides_names:
-            return f"Student {student.id[:6].upper()}"
-        return names_of(student.marks.people, student.marks.name)
+        return f"Student {student.id[:6].upper()}" if self.hides_names else student.name
 
     def veiled(self, text: str, student: Student, *, is_work: bool = False) -> str:
         """Without the student's name, ID and address, if names are hidden.

@@ -95,20 +95,14 @@ class Work:
         asked = [tab for tab in tabs if tab.key == self._wanted]
         return [*asked, *first, *reports, Tab("", "")][0]
 
-    @cached_property
-    def _content(self) -> bytes:
-        return self._results.file(self._name, self.tab.file) or b""
-
-    def prepare(self) -> None:
-        """Start on what would be slow to show."""
-        if _suffix(self.tab.file) == ".pdf":
-            pdf.drawing(self._content)
-
     def pane(self) -> dict[str, object]:
         """What the open tab shows: its `kind`, and what that kind's template needs."""
         if not self.tab.file:
             return {"kind": self.tab.key}
-        suffix, content = _suffix(self.tab.file), self._content
+        suffix, content = (
+            _suffix(self.tab.file),
+            self._results.file(self._name, self.tab.file) or b"",
+        )
         veiled = partial(self._visit.veiled, student=self._student, is_work=True)
         if suffix == ".pdf":
             drawn = pdf.drawing(content).result()

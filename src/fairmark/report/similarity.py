@@ -86,7 +86,7 @@ class Comparison:
         self._runs[name] = np.fromiter(self.kind.runs(files) - self._ignored, np.uint32)
         self._teams.append(f"group {group}" if group else f"alone {name}")
 
-    def pairs(self, least: float = LEAST_SHARE) -> list[Pair]:
+    def pairs(self, least: float = LEAST_SHARE, fewest: int = FEWEST_RUNS) -> list[Pair]:
         names, teams = list(self._runs), np.unique(self._teams, return_inverse=True)[1]
         has, weights = self._uncommon()
         weighted = sparse.csr_array(has * weights)
@@ -96,7 +96,7 @@ class Comparison:
             shares = (weighted[[one]] @ by_run).toarray()[0] / np.minimum(sizes[one], sizes).clip(
                 1e-9
             )
-            shares[((has[[one]] @ by_run).toarray()[0] < FEWEST_RUNS) | (teams == teams[one])] = -1
+            shares[((has[[one]] @ by_run).toarray()[0] < fewest) | (teams == teams[one])] = -1
             for other in np.argsort(-shares, kind="stable")[:CLOSEST]:
                 if shares[other] >= least:
                     found[min(one, other), max(one, other)] = float(shares[other])

@@ -29,6 +29,7 @@ class Student:
     page: str
     score: Fraction
     settled: bool
+    outdated: bool  # graded before the assignment's files last changed
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,14 @@ def write_report(assignment: Assignment, store: Store, folder: Path) -> Written:
     comparisons = [Comparison(kind, given) for kind in KINDS]
     wrong, students = WrongValues(assignment.rubric), {}
     everyone: list[Scores] = []
-    for marks in current_marks(store, name, names, staff_files(assignment.course, name)):
+    digests = staff_files(assignment.course, name)
+    for marks in current_marks(store, name, names, digests):
         page, feedback = f"students/{_file_name(marks.name)}.html", feedback_for(marks)
         site.write(page, "feedback.html", feedback=feedback)
         shown = names_of(marks.people, marks.name)
-        students[marks.name] = Student(shown, page, feedback.score, marks.settled)
+        students[marks.name] = Student(
+            shown, page, feedback.score, marks.settled, marks.run.staff_files != digests
+        )
         settled = (mark.result for mark in marks.checks.values() if mark.settled)
         everyone.append({result.id: result.score for result in settled if result.score is not None})
         for mark in marks.checks.values():

@@ -54,6 +54,8 @@ function arrive() {
   saved = choices();
   ($("[autofocus]") ?? $("[data-start]")).focus({ preventScroll: true });
   $("[autofocus]")?.select();
+  const { ahead } = $("main").dataset;
+  if (ahead) setTimeout(() => fetch(ahead).catch(() => {}), 100); // after this page is drawn
   const focus = $(".pane #focus");
   if (focus) $(".pane").scrollTop = focus.offsetTop + focus.offsetHeight * (focus.dataset.down ?? 0) - 24;
 }

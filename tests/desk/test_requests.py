@@ -1,0 +1,160 @@
+"""The desk's answers to requests, without a browser."""
+
+import html
+import re
+import socket
+from fractions import Fraction
+
+import pytest
+from support import fairmark, write
+from werkzeug.test import Client
+
+from fairmark.desk.app import create_app
+from fairmark.desk.roll import token_of
+from fairmark.desk.visit import Desk
+from fairmark.store.current import WORK_CHANGED
+
+
+def connect(graded, marker="Sam", **options):
+    return Client(create_app(Desk(graded.course, graded.results, marker, **options), "TOKEN"))
+
+
+def form_of(client, path):
+    """What the page would send, with nothing ticked."""
+    page = client.get(f"/TOKEN/{path}").text
+    values = {
+        name: list(map(html.unescape, re.findall(f'name="{name}" value="([^"]*)"', page)))
+        for name in ("version", "twin", "item")
+    }
+    return {"version": values["version"][0], "twin": values["twin"]}, values["item"]
+
+
+def mark(client, path, items=(), **fields):
+    form, keys = form_of(client, path)
+    return client.post(f"/TOKEN/{path}", data=form | fields | {"item": [keys[n] for n in items]})
+
+
+@pytest.mark.parametrize(
+    ("prefix", "headers", "status"),
+    [
+        ("/TOKEN", {}, 200),
+        ("/TOKEN", {"Host": "localhost:9000", "Origin": "http://localhost:9000"}, 200),
+        ("", {}, 403),
+        ("/TOKEn", {}, 403),
+        ("/é", {}, 403),
+        ("/TOKEN", {"Host": "localhost.example"}, 403),
+        ("/TOKEN", {"Origin": "http://localhost:9000"}, 403),
+        ("/TOKEN", {"Origin": "null"}, 403),
+    ],
+)
+def test_only_its_own_pages_with_the_token_are_answered(graded, prefix, headers, status):
+    client, path = connect(graded), graded.path("Ada Byron", "4/why")
+    form = form_of(client, path)[0] | {"points": "1"}
+    for response in (
+        client.get(f"{prefix}/{path}", headers=headers),
+        client.post(f"{prefix}/{path}", headers=headers, data=form),
+    ):
+        assert response.status_code == status
+        assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+        assert status == 200 or "TOKEN" not in response.text
+    assert graded.scores("4/why")[0] == (1 if status == 200 else None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome"),
+    [
+        (" 2,5 ", Fraction(5, 2)),
+        ("1/3", Fraction(1, 3)),
+        ("0", 0),
+        ("3.5", "from 0 to 3, its cap"),
+        ("\N{MINUS SIGN}1", "from 0 to 3"),
+        *((typed, "is not a number of points") for typed in ("nan", "1e999", "50%", "1/0", "two")),
+    ],
+)
+def test_points_as_they_are_typed(graded, typed, outcome):
+    response = mark(connect(graded), graded.path("Di Evans", "4/why"), points=typed)
+    if isinstance(outcome, str):
+        assert (response.status_code, graded.scores("4/why")[3]) == (400, None)
+        assert outcome in response.text
+    else:
+        assert graded.scores("4/why")[3] == outcome
+        shown = re.search(r'name="points" data-key="p" value="(.*?)"', response.text)[1]
+        assert Fraction(shown) == outcome
+
+
+def test_marking_together_never_overwrites_another_marker(graded):
+    sam, kim = connect(graded), connect(graded, "Kim")  # two desks on one store
+    path = graded.path("Bo Chen", "2")
+    form = form_of(sam, path)[0] | {"together": "on", "full": "on"}
+    mark(kim, graded.path("Cy Diaz", "2"), points="1")
+    assert sam.post(f"/TOKEN/{path}", data=form).status_code == 409
+    assert graded.scores("2") == [2, None, 1, None, None]
+    mark(sam, path, together="on", full="on")
+    assert graded.scores("2") == [2, 2, 1, 2, None]
+
+
+def test_marks_survive_a_regrade_and_changed_work_is_flagged(graded):
+    client, ada = connect(graded), graded.path("Ada Byron", "4/why")
+    mark(client, ada, items=[0])
+    mark(client, graded.path("Bo Chen", "4/why"), items=[0, 1])
+    before = form_of(client, ada)[0]
+    write(graded.root / "class" / "Ada Byron", {"report.md": "Second thoughts."})
+    graded.edit_rubric("little: 4, An example: 2", "little: 3, A proof: 3")
+    assert "files have changed" in client.get("/TOKEN/a/averages/").text
+    graded.grade()
+
+    assert graded.scores("4/why")[:2] == [3, 5]  # an item in use is kept
+    assert graded.marks("Bo Chen").checks["4/why"].settled
+    assert WORK_CHANGED in client.get("/TOKEN/a/averages/queue").text
+    assert client.post(f"/TOKEN/{ada}", data=before | {"full": "on"}).status_code == 409
+    page = client.get(f"/TOKEN/{ada}").text
+    assert "Second thoughts." in page and "Keep the mark" in page and "A proof" in page
+    mark(client, ada, items=[0])
+    assert WORK_CHANGED not in client.get("/TOKEN/a/averages/queue").text
+
+
+def test_an_item_edited_at_the_desk_outlasts_a_restart(graded):
+    client, path = connect(graded), graded.path("Ada Byron", "4/why")
+    mark(client, path, items=[0])
+    edit = {"key": form_of(client, path)[1][0], "seen": 1, "text": "Robust", "points": "1"}
+    address = f"/TOKEN/{path.replace('/mark/', '/items/')}"
+    assert [client.post(address, data=edit).status_code for _ in range(2)] == [303, 409]
+    graded.edit_rubric(", An example: 2", "")
+    assert len(form_of(connect(graded), path)[1]) == 1
+    assert graded.scores("4/why")[0] == 1
+
+
+def test_errors_and_awkward_files(graded):
+    files = {"Ada_Byron.pdf": b"%PDF-1.4 cut short", "a.bin": bytes(range(256)), "b.ipynb": "[1"}
+    write(graded.root / "class" / "Ada Byron", files | {"c.txt": "long\n" * 100_000})
+    graded.edit_rubric("total: 20", "total: 20\nrequires: [no_such_library]")
+    write(graded.root / "class" / "Fay Gill", {"stats.py": "def mean(values): return 1"})
+    fairmark("grade", graded.root / "class", "--course", graded.root, "--jobs", 1)
+    client = connect(graded, hide_names=True)
+    queue = client.get("/TOKEN/a/averages/queue").text
+    assert "Errors, which are never zeros" in queue and "no_such_library" in queue
+    assert "The last regrade failed" in queue
+
+    path = f"/TOKEN/{graded.path('Ada Byron', '4/why')}"
+    for tab, words in {0: "could not be drawn", 1: "not text", 3: "[1", 4: "goes on"}.items():
+        page = client.get(f"{path}?tab={tab}").text
+        assert words in page and "Byron" not in page
+    ada = token_of("averages", "Ada Byron")
+    download = client.get(f"/TOKEN/a/averages/files/{ada}/0")
+    assert download.data == files["Ada_Byron.pdf"] and "Byron" not in str(download.headers)
+    assert download.headers["Content-Disposition"].startswith("attachment")
+    for missing in (
+        "other/",
+        "averages/students/x",
+        f"averages/mark/{ada}/9",
+        f"averages/files/{ada}/99",
+    ):
+        assert client.get(f"/TOKEN/a/{missing}").status_code == 404
+
+
+def test_the_command_says_what_is_wrong(graded, tmp_path):
+    empty = fairmark("desk", "--course", graded.root, "--results", tmp_path / "none")
+    assert empty.returncode == 2 and "fairmark grade" in empty.stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        busy = fairmark("desk", "--course", graded.root, "--port", taken.getsockname()[1])
+    assert busy.returncode == 2 and "Leave out --port" in busy.stderr
