@@ -72,7 +72,7 @@ def with_remark(result: CheckResult, remark: str, for_staff: str = "") -> CheckR
 def _with_diagnosis(result: CheckResult, helped: CheckResult) -> CheckResult:
     """A second mistake may be recognised only once the first has been put right."""
     advice = next((outcome.advice for outcome in helped.outcomes if outcome.mistake), "")
-    return result if advice in result.feedback else with_remark(result, advice)
+    return result if any(o.mistake for o in result.outcomes) else with_remark(result, advice)
 
 
 class Marker:
@@ -112,8 +112,9 @@ class Marker:
         helped = mark(id_, check, self.attempts(id_, variant))
         if helped.status == "error":
             return helped
+        own = _with_diagnosis(own, helped)
         if helped.score is None or helped.score <= own.score:
-            return _with_diagnosis(own, helped)
+            return own
         self.variants[id_] = variant
         remark = (
             f"Follow-through: with a right {' and '.join(check.with_reference)} in place of "
@@ -124,4 +125,4 @@ class Marker:
             better = replace(
                 better, feedback="", practice_feedback=own.practice_feedback * own.hidden
             )
-        return with_remark(_with_diagnosis(better, helped), remark)
+        return with_remark(better, remark)
