@@ -112,7 +112,7 @@ def test_graders_that_would_give_something_away_stay_behind(sums, tmp_path, laun
                 assert answers.text("root").startswith("1.7")
 
             def test_fine(student):
-                assert student.total([1, 2]) == three()
+                assert student.total([1, 2]) == three(), f"Add {' and '.join('12')}."
 
             def test_withheld(student):
                 assert student.total([2]) == 2, unused()
@@ -133,6 +133,7 @@ def test_graders_that_would_give_something_away_stay_behind(sums, tmp_path, laun
     folder, checker = unpack(handout, tmp_path)
     graders = "".join(file.read_text() for file in (checker / "course").rglob("*.py"))
     assert "MARKER" not in graders and "50.25" not in graders
+    assert """f"Add {' and '.join('12')}.\"""" in graders  # as any Python can read it
     results = practise(checker, write(folder, work()), launcher, [])
     shown = [(test["name"], test["status"], test.get("score")) for test in results["tests"]]
     assert shown == [("fine", "passed", 1), ("mixed (public cases)", "passed", None)]

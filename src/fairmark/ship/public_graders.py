@@ -16,7 +16,8 @@ _SELECTOR = re.compile(r"([\w./-]+\.py)::(\w+)(?:::(\w+))?")
 class GraderSources:
     def __init__(self, assignment: Assignment) -> None:
         self._trees: dict[str, ast.Module] = {}
-        for name, source in python_sources(read_folder(assignment.graders_folder)).items():
+        self._sources = python_sources(read_folder(assignment.graders_folder))
+        for name, source in self._sources.items():
             with suppress(SyntaxError):  # the checks that need it then fail to run
                 if not name.startswith("samples/"):
                     self._trees[name] = ast.parse(source)
@@ -43,7 +44,7 @@ class GraderSources:
             used = {word for statements in kept.values() for word in _mentions(statements)}
             imported = {f for f in self._trees if set(f.removesuffix(".py").split("/")) <= used}
             if used <= names and imported <= files:
-                return {f: _source(statements) for f, statements in sorted(kept.items())}
+                return {f: _Writer(self._sources[f]).write(kept[f]) for f in sorted(kept)}
             names, files = names | used, files | imported
 
 
@@ -113,5 +114,15 @@ def _pruned(body: list[ast.stmt], names: Collection[str]) -> list[ast.stmt]:
     return kept
 
 
-def _source(statements: list[ast.stmt]) -> bytes:
-    return f"{ast.unparse(ast.Module(statements, []))}\n".encode()
+class _Writer(ast.NodeTransformer):
+    """Keeps f-strings as written: Python 3.12 would requote them in a way that 3.10 cannot read."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source.decode()
+
+    def write(self, statements: list[ast.stmt]) -> bytes:
+        module = self.visit(ast.Module(copy.deepcopy(statements), []))
+        return f"{ast.unparse(module)}\n".encode()
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.Name:
+        return ast.Name(f"({ast.get_source_segment(self._source, node)})")

@@ -65,7 +65,6 @@ def record(assignment: Assignment, public: PublicRubric, launcher: Launcher) -> 
                 settings, work = sample.settings, _work(sample.submission.files, student_id)
                 marked = {i for key in settings.marks for i in assignment.rubric.checks_in(key)}
                 ids = [i for i in public.checks if i in marked or not marked]
-                ids = [i for i in ids if by_check[i] or settings.diagnosis]
                 tried.append((settings, _replay(grader, public, work, ids)))
     ids, rubric = list(public.checks), assignment.rubric
     return Plan(
@@ -137,6 +136,8 @@ def _replay(grader: Grader, public: PublicRubric, work: Submission, ids: list[st
     for id_, outcomes in found.items():
         if any(outcome.state != "judged" and not outcome.secret for outcome in outcomes):
             public.withhold(id_, NEEDS_REFERENCE)
+        elif any(outcome.state == "judged" and outcome.secret for outcome in outcomes):
+            public.withhold(id_, HIDDEN)  # it keeps secret what a wrong answer should have been
     return found
 
 
