@@ -72,7 +72,7 @@ def desk(browser):
             address = server.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
 
-            def seat(name="Sam"):
+            def seat(name="TA 1"):
                 markers.append(Marker(browser, address, name))
                 stack.callback(markers[-1].page.close)
                 return markers[-1]
@@ -108,130 +108,133 @@ def test_a_course_is_marked_and_exported(desk, ungraded, name, samples, totals):
             write(graded.root / "class" / sample.submission.name, sample.submission.files)
     graded.grade()
 
-    sam = desk(graded)()
-    sam.press("Enter")
-    while sam.page.locator("#mark").count():
-        items = sam.page.locator("[name=item]").count()
-        sam.press(*("123456789"[:items] or "f"), "Enter")
-    sam.sees("main .note", "Everything is marked")
-    with sam.page.expect_download() as download:
-        sam.page.click("text=Export marks")
+    ta = desk(graded)()
+    ta.press("Enter")
+    while ta.page.locator("#mark").count():
+        items = ta.page.locator("[name=item]").count()
+        ta.press(*("123456789"[:items] or "f"), "Enter")
+    ta.sees("main .note", "Everything is marked")
+    with ta.page.expect_download() as download:
+        ta.page.click("text=Export marks")
     sheet = download.value.path().read_text(encoding="utf-8-sig")
     rows = list(csv.DictReader(sheet.splitlines()))
     assert [(row["total"], row["status"]) for row in rows] == [(t, "final") for t in totals]
     assert graded.run("export", name).stdout == sheet
     if name == "cs486":
-        sam.open(f"a/{name}/next/2.2/code")
-        sam.page.click("text=Plots")
-        sam.page.wait_for_function("() => document.querySelector('img.plot')?.naturalWidth > 100")
+        ta.open(f"a/{name}/next/2.2/code")
+        ta.page.click("text=Plots")
+        ta.page.wait_for_function("() => document.querySelector('img.plot')?.naturalWidth > 100")
         graded.run("report", name)
         (page,) = (graded.results / "cs486-report" / "students").iterdir()
         assert "data:image/png;base64,iVBOR" in page.read_text()
 
 
 def test_marking_by_keyboard(desk, graded):
-    sam = desk(graded)()
-    sam.press("Enter")
-    sam.sees("h1", "Ada Byron")
-    sam.sees("#focus", "By Ada Byron")
-    assert sam.page.locator("#focus math mfrac").count() == 1
-    sam.sees(".guide", "GUIDE-ONLY")
-    sam.sees(".guide + .guide", "MODEL-ONLY")
+    ta = desk(graded)()
+    ta.press("Enter")
+    ta.sees("h1", "Ada Byron")
+    ta.sees("#focus", "By Ada Byron")
+    assert ta.page.locator("#focus math mfrac").count() == 1
+    ta.sees(".guide", "GUIDE-ONLY")
+    ta.sees(".guide + .guide", "MODEL-ONLY")
 
     # No pause anywhere: the letters of the comment must not be taken for keys.
     for key in ("1", "2", "Enter", "1", "c"):
-        sam.page.keyboard.press(key)
-    sam.type("Useful, if 0 effort", "Escape", "Enter", "0", "Enter", "f")
+        ta.page.keyboard.press(key)
+    ta.type("Useful, if 0 effort", "Escape", "Enter", "0", "Enter", "f")
     assert graded.scores("4/why") == [6, 4, 0, 3, None]
     assert graded.marks("Bo Chen").checks["4/why"].decision.comment == "Useful, if 0 effort"
-    sam.sees("#state", "A cap holds this mark to 3")
+    ta.sees("#state", "A cap holds this mark to 3")
 
-    sam.press("u", "u")
-    sam.sees("h1", "Cy Diaz")
+    ta.press("u", "u")
+    ta.sees("h1", "Cy Diaz")
     assert graded.scores("4/why") == [6, 4, None, None, None]
 
-    sam.press("e")
-    sam.type("Vague")
-    sam.press("Tab")
-    sam.type("-1,5", "Enter")
-    sam.press("3")
-    sam.sees("#score", "4.5")
-    sam.press("e")
-    sam.page.get_by_label("Points of item 1").fill("3")
-    sam.press("Enter")
+    ta.press("e")
+    ta.type("Vague")
+    ta.press("Tab")
+    ta.type("-1,5", "Enter")
+    ta.press("3")
+    ta.sees("#score", "4.5")
+    ta.press("e")
+    ta.page.get_by_label("Points of item 1").fill("3")
+    ta.press("Enter")
     assert graded.scores("4/why") == [5, 3, Fraction(9, 2), None, None]
 
-    sam.press("ArrowLeft")
-    sam.page.click("#reuse")
-    sam.press()
-    sam.press("Enter")
-    sam.press("ArrowLeft", "4")
+    ta.press("ArrowLeft")
+    ta.page.click("#reuse")
+    ta.press()
+    ta.press("Enter")
+    ta.press("ArrowLeft", "4")
     assert graded.marks("Ada Byron").checks["4/why"].comments[-1] == "Useful, if 0 effort"
 
-    sam.press("t", "ArrowRight")
-    sam.sees(".tabs [aria-current]", "stats.py")
-    sam.sees(".pane .k", "def")
+    ta.press("t", "ArrowRight")
+    ta.sees(".tabs [aria-current]", "stats.py")
+    ta.sees(".pane .k", "def")
 
-    sam.press("h", "t", "t")
-    sam.sees(".pane", "By •••")
+    ta.press("h", "t", "t")
+    ta.sees(".pane", "By •••")
     for key in "syqg":
-        assert "Chen" not in sam.page.content() + sam.page.url
-        sam.press(key)
+        assert "Chen" not in ta.page.content() + ta.page.url
+        ta.press(key)
 
 
 def test_the_queue_identical_answers_and_an_override(desk, graded):
-    sam = desk(graded)()
-    sam.press("q")
-    sam.sees(".entry", "3 students")
-    sam.sees("form.entry:has-text('Ed Fox')", "stats.py:3")
+    ta = desk(graded)()
+    ta.press("q")
+    ta.sees(".entry", "3 students")
+    ta.sees("form.entry:has-text('Ed Fox')", "stats.py:3")
     flags = graded.marks("Ed Fox").open_flags
-    sam.page.locator("form.entry:has-text('Ed Fox') button").first.click()
-    sam.press()
+    ta.page.locator("form.entry:has-text('Ed Fox') button").first.click()
+    ta.press()
     assert graded.marks("Ed Fox").open_flags == flags[1:]
-    sam.page.locator("a.button").first.click()
-    sam.sees("#state", "2 others")
-    sam.press("f", "Enter")
-    sam.sees("h1", "Ed Fox")
+    ta.page.locator("a.button").first.click()
+    ta.sees("#state", "2 others")
+    ta.press("f", "Enter")
+    ta.sees("h1", "Ed Fox")
     assert graded.scores("2") == [2, 2, 2, 2, None]
 
-    sam.open(graded.path("Ada Byron", "5"))
-    sam.page.uncheck("[name=together]")
-    sam.press("f", "Enter", "p")
-    sam.type("1", "Enter")
+    ta.open(graded.path("Ada Byron", "5"))
+    ta.page.uncheck("[name=together]")
+    ta.press("f", "Enter", "p")
+    ta.type("1", "Enter")
     assert graded.scores("5") == [4, 1, None, 1, None]
 
-    sam.open(graded.path("Bo Chen", "3"))
-    sam.press("f")
-    sam.sees("#alert", "Give a reason")
-    sam.type("Misprint in the brief", "Enter")
-    expect(sam.page.locator("#alert")).to_be_hidden()
+    ta.open(graded.path("Bo Chen", "3"))
+    ta.press("f")
+    ta.sees("#alert", "Give a reason")
+    ta.type("Misprint in the brief", "Enter")
+    expect(ta.page.locator("#alert")).to_be_hidden()
     assert graded.scores("3") == [2, 2, 0, 0, 0]
-    sam.press("y")
-    sam.sees(".action", "Reason: Misprint in the brief")
-    sam.page.locator(".action button").first.click()
-    sam.sees("#score", "0 / 2")
+    ta.press("y")
+    ta.sees(".action", "Reason: Misprint in the brief")
+    ta.page.locator(".action button").first.click()
+    ta.sees("#score", "0 / 2")
 
 
 def test_two_markers_and_a_desk_that_stops(desk, graded):
     seat = desk(graded)
-    sam, kim = seat("Sam"), seat("Kim")
-    sam.press("Enter")
-    kim.press("Enter")
-    kim.sees("h1", "Bo Chen")
-    kim.press("ArrowLeft")
-    kim.sees("#state", "Sam has this open")
-    sam.press("1")
-    kim.press("c")
-    kim.type("Thin", "Escape", "2", "Enter")
-    kim.sees("#alert", "Sam changed this mark")
-    kim.sees("#alert", "Your comment was: Thin")
-    assert graded.marks("Ada Byron").checks["4/why"].comments[0] == "Outliers move it little"
+    ta, other = seat("TA 1"), seat("TA 2")
+    ta.press("Enter")
+    other.press("Enter")
+    other.sees("h1", "Bo Chen")
+    other.press("ArrowLeft")
+    other.sees("#state", "TA 1 has this open")
+    ta.press("1")
+    other.press("c")
+    other.type("Thin", "Escape", "2", "Enter")
+    other.sees("#alert", "TA 1 changed this mark")
+    other.press("f")
+    other.press("Escape")
+    other.sees("#alert", "Your comment was: Thin")
+    other.sees("#score", "4 / 6")
+    assert graded.marks("Ada Byron").checks["4/why"].comments == ("Outliers move it little",)
 
     seat.server.terminate()
     seat.server.wait()
-    sam.press("2", "Enter")
-    sam.sees("#alert", "nothing was saved")
-    sam.sees("h1", "Ada Byron")
+    ta.press("2", "Enter")
+    ta.sees("#alert", "nothing was saved")
+    ta.sees("h1", "Ada Byron")
 
 
 def test_nothing_that_was_submitted_runs(desk, graded, two_page_pdf):
@@ -248,22 +251,22 @@ def test_nothing_that_was_submitted_runs(desk, graded, two_page_pdf):
     }
     write(graded.root / "class" / "Ada Byron", files)
     graded.grade()
-    sam = desk(graded)()
-    sam.open(graded.path("Ada Byron", "5"))
+    ta = desk(graded)()
+    ta.open(graded.path("Ada Byron", "5"))
     seen = []
-    while (tab := sam.page.inner_text(".tabs [aria-current]")) not in seen:
+    while (tab := ta.page.inner_text(".tabs [aria-current]")) not in seen:
         seen.append(tab)
-        assert not sam.page.locator(".pane :is(script, iframe, embed, [onerror], [href])").count()
+        assert not ta.page.locator(".pane :is(script, iframe, embed, [onerror], [href])").count()
         if not tab.endswith((".svg", ".pdf", ".py")):
-            sam.sees(".pane", "<script>alert(1)</script>")
-        sam.press("t")
+            ta.sees(".pane", "<script>alert(1)</script>")
+        ta.press("t")
     assert set(seen) == {*files, "stats.py", "Answer"}
 
-    sam.open(graded.path("Ada Byron", "4/why"))
-    sam.page.click("text=scan.pdf")
-    sam.page.wait_for_function("() => document.querySelector('#focus')?.naturalHeight === 1800")
-    assert sam.page.get_attribute("#focus", "alt") == "Page 2. 4. Robustness"
-    top = sam.page.locator("#focus").bounding_box()
+    ta.open(graded.path("Ada Byron", "4/why"))
+    ta.page.click("text=scan.pdf")
+    ta.page.wait_for_function("() => document.querySelector('#focus')?.naturalHeight === 1800")
+    assert ta.page.get_attribute("#focus", "alt") == "Page 2. 4. Robustness"
+    top = ta.page.locator("#focus").bounding_box()
     assert 0 < top["y"] + top["height"] / 2 < 300
-    sam.press("1")
+    ta.press("1")
     assert graded.scores("4/why")[0] == 4

@@ -3,6 +3,8 @@
 import html
 import re
 import socket
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -15,7 +17,7 @@ from fairmark.desk.visit import Desk
 from fairmark.store.current import WORK_CHANGED
 
 
-def connect(graded, marker="Sam", **options):
+def connect(graded, marker="TA 1", **options):
     return Client(create_app(Desk(graded.course, graded.results, marker, **options), "TOKEN"))
 
 
@@ -83,13 +85,13 @@ def test_points_as_they_are_typed(graded, typed, outcome):
 
 
 def test_marking_together_never_overwrites_another_marker(graded):
-    sam, kim = connect(graded), connect(graded, "Kim")  # two desks on one store
+    ta, other = connect(graded), connect(graded, "TA 2")  # two desks on one store
     path = graded.path("Bo Chen", "2")
-    form = form_of(sam, path)[0] | {"together": "on", "full": "on"}
-    mark(kim, graded.path("Cy Diaz", "2"), points="1")
-    assert sam.post(f"/TOKEN/{path}", data=form).status_code == 409
+    form = form_of(ta, path)[0] | {"together": "on", "full": "on"}
+    mark(other, graded.path("Cy Diaz", "2"), points="1")
+    assert ta.post(f"/TOKEN/{path}", data=form).status_code == 409
     assert graded.scores("2") == [2, None, 1, None, None]
-    mark(sam, path, together="on", full="on")
+    mark(ta, path, together="on", full="on")
     assert graded.scores("2") == [2, 2, 1, 2, None]
 
 
@@ -158,3 +160,14 @@ def test_the_command_says_what_is_wrong(graded, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = fairmark("desk", "--course", graded.root, "--port", taken.getsockname()[1])
     assert busy.returncode == 2 and "Leave out --port" in busy.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux confines.")
+def test_the_process_that_draws_a_pdf_cannot_read_staff_files(tmp_path):
+    marker = (
+        write(tmp_path, {"staff/marker.txt": "secret", "drawer/empty": ""}) / "staff/marker.txt"
+    )
+    code = "from fairmark.desk.pdf_drawer import _confine; _confine(); print('confined')\n"
+    command = [sys.executable, "-c", f"{code}print(open({str(marker)!r}).read())"]
+    finished = subprocess.run(command, cwd=tmp_path / "drawer", capture_output=True, timeout=60)
+    assert finished.stdout == b"confined\n" and b"marker.txt" in finished.stderr

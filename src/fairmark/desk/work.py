@@ -113,7 +113,9 @@ class Work:
         if is_notebook and (html := notebook.render(text_of(content), veiled)):
             return {"kind": "prose", "html": html, "cut": False}
         text, cut = veiled(text_of(content[:MAX_TEXT])), len(content) > MAX_TEXT
-        if "\0" in text:
+        if not text.strip():
+            return {"kind": "empty"}
+        if "\0" in text and suffix not in (*REPORTS, ".py", ".yaml"):
             return {"kind": "binary"}
         if suffix not in MARKDOWN:
             return {"kind": "code", "html": listing(text, suffix[1:]), "cut": cut}

@@ -3,8 +3,9 @@
 import builtins
 import keyword
 import re
-import zlib
+import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 CODE_RUN = 9  # tokens
 PROSE_RUN = 6  # words
@@ -23,7 +24,18 @@ WORD = re.compile(r"\w+")
 LANGUAGE = {*keyword.kwlist, *(name for name in vars(builtins) if name.islower())}
 
 Token = tuple[str, int]  # with its line, from 0
-Fingerprints = dict[int, list[tuple[int, int]]]  # each run's first and last line, by its hash
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    hashes: list[int]  # of the run that starts at each token; they hold within one process
+    lines: list[int]  # of each token
+    length: int
+
+    def lines_with(self, wanted: set[int]) -> set[int]:
+        starts = (start for start, run in enumerate(self.hashes) if run in wanted)
+        spans = {(self.lines[start], self.lines[start + self.length - 1]) for start in starts}
+        return {line for first, last in spans for line in range(first, last + 1)}
 
 
 def of_code(source: str) -> Fingerprints:
@@ -31,7 +43,7 @@ def of_code(source: str) -> Fingerprints:
 
 
 def of_prose(text: str) -> Fingerprints:
-    lines = enumerate(text.casefold().split("\n"))
+    lines = enumerate(unicodedata.normalize("NFKC", text).casefold().split("\n"))
     return _runs(
         [(word, number) for number, line in lines for word in WORD.findall(line)], PROSE_RUN
     )
@@ -60,9 +72,6 @@ def _code_tokens(source: str) -> Iterator[Token]:
 
 
 def _runs(tokens: list[Token], length: int) -> Fingerprints:
-    words = [word.encode(errors="replace") for word, _ in tokens]
-    found: Fingerprints = {}
-    for start in range(len(tokens) - length + 1):
-        lines = tokens[start][1], tokens[start + length - 1][1]
-        found.setdefault(zlib.crc32(b" ".join(words[start : start + length])), []).append(lines)
-    return found
+    words, lines = [word for word, _ in tokens], [line for _, line in tokens]
+    runs = zip(*(words[start:] for start in range(length)), strict=False)
+    return Fingerprints(list(map(hash, runs)), lines, length)

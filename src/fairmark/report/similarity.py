@@ -18,6 +18,7 @@ LEAST_SHARE = 0.5
 FEWEST_RUNS = 40  # less than this is a line or two, which anyone might write
 CLOSEST = 3  # pairs for each submission, so that one ring of copies hides no other
 ALWAYS_UNCOMMON = 10  # in a small class, a run that everyone has may still be copied
+BLOCK = 250  # submissions compared at a time, as the whole table is quadratic
 MAX_BYTES = 500_000  # of text in one submission
 
 
@@ -39,7 +40,9 @@ class Kind:
         return dict(sorted(texts.items()))
 
     def runs(self, files: Mapping[str, bytes]) -> set[int]:
-        return {run for text in self.texts(files).values() for run in self.fingerprints(text)}
+        return {
+            run for text in self.texts(files).values() for run in self.fingerprints(text).hashes
+        }
 
 
 KINDS = (
@@ -83,7 +86,7 @@ class Comparison:
 
     def add(self, name: str, files: Mapping[str, bytes], group: str = "") -> None:
         """Submissions with the same `group` are declared partners."""
-        self._runs[name] = np.fromiter(self.kind.runs(files) - self._ignored, np.uint32)
+        self._runs[name] = np.fromiter(self.kind.runs(files) - self._ignored, np.int64)
         self._teams.append(f"group {group}" if group else f"alone {name}")
 
     def pairs(self, least: float = LEAST_SHARE, fewest: int = FEWEST_RUNS) -> list[Pair]:
@@ -92,14 +95,15 @@ class Comparison:
         weighted = sparse.csr_array(has * weights)
         sizes, by_run = weighted.sum(axis=1), has.T.tocsr()
         found = {}
-        for one in np.flatnonzero(sizes):  # a row at a time, as the whole table is quadratic
-            shares = (weighted[[one]] @ by_run).toarray()[0] / np.minimum(sizes[one], sizes).clip(
-                1e-9
-            )
-            shares[((has[[one]] @ by_run).toarray()[0] < fewest) | (teams == teams[one])] = -1
-            for other in np.argsort(-shares, kind="stable")[:CLOSEST]:
-                if shares[other] >= least:
-                    found[min(one, other), max(one, other)] = float(shares[other])
+        for start in range(0, len(names), BLOCK):
+            rows = slice(start, start + BLOCK)
+            smaller = np.minimum(sizes[rows, None], sizes).clip(1e-9)
+            shares = ((weighted[rows] @ by_run).toarray() / smaller).round(6)
+            shares[((has[rows] @ by_run).toarray() < fewest) | (teams[rows, None] == teams)] = -1
+            for one, row in enumerate(shares, start):
+                for other in np.argsort(-row, kind="stable")[:CLOSEST]:
+                    if row[other] >= least:
+                        found[min(one, other), max(one, other)] = float(row[other])
         return [Pair(names[a], names[b], share, self) for (a, b), share in found.items()]
 
     def listings(self, files: Mapping[str, bytes], other: str) -> list[Listing]:
@@ -107,9 +111,7 @@ class Comparison:
         theirs = set(self._runs[other].tolist()) - self._ignored
         listings = []
         for name, text in self.kind.texts(files).items():
-            runs = self.kind.fingerprints(text)
-            spans = (span for run in theirs & runs.keys() for span in runs[run])
-            if shared := {line for first, last in spans for line in range(first, last + 1)}:
+            if shared := self.kind.fingerprints(text).lines_with(theirs):
                 listings.append(Listing(name, _stretches(text, shared)))
         return listings
 

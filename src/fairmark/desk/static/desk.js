@@ -82,15 +82,17 @@ async function save(evenIfUnchanged) {
     warn("");
   } catch (error) {
     $("#saved").textContent = "Not saved";
-    if (error.isConflict) {
-      const comment = form.comment.value && `\nYour comment was: ${form.comment.value}`;
-      await go(location.href);
-      error.message += ` This is the mark as it now stands.${comment}`;
-    } else if (form.reason?.value === "" && document.activeElement !== form.points) {
-      form.reason.focus();
-    }
+    // The page stays stale until it is reloaded, or the marker's next key would overwrite unseen.
+    if (error.isConflict) error.message += " Nothing was saved. Reload to see how it stands.";
+    else if (form.reason?.value === "" && !isField(document.activeElement)) form.reason.focus();
     throw error;
   }
+}
+
+async function reload() {
+  const comment = $("#mark")?.comment.value.trim();
+  await go(location.href);
+  if (comment && comment !== $("#mark")?.comment.value) warn(`Your comment was: ${comment}`);
 }
 
 // Full marks, no marks and items that earn marks are three ways to start, so one ends the others.
@@ -160,7 +162,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     leaveField();
   } else if (key === "Escape" && !$("#alert").hidden) {
-    inTurn(() => go(location.href));
+    inTurn(reload);
   } else if (!held && !(key === "Enter" && target.matches("a, button, summary"))) {
     const mayBeTyping = queued && /^(.|Enter|Escape|Backspace)$/.test(key);
     if (!controlFor(key) && !mayBeTyping) return;
@@ -174,7 +176,7 @@ document.addEventListener("click", (event) => {
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (event.detail) leaveField(); // after the mouse, Enter means Next and not this again
-  inTurn(() => ("discard" in control.dataset ? go(location.href) : press(control)));
+  inTurn(() => ("discard" in control.dataset ? reload() : press(control)));
 });
 
 document.addEventListener("submit", (event) => {
