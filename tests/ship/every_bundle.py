@@ -3,8 +3,8 @@
     python tests/ship/every_bundle.py [NAME ...]
 
 Each bundle is set up from nothing. Its reference is then graded in 768 MiB at half a CPU, without
-namespaces or Landlock, and under gVisor. With --abuse, so is work that hangs or hoards memory in
-every function, which takes most of ten minutes.
+namespaces or Landlock, and under gVisor. `--abuse hangs` and `--abuse hoards` add work that does
+so in every function. The first takes most of ten minutes.
 """
 
 import argparse
@@ -87,7 +87,8 @@ def check(assignment, folder, abuse):
         grade(container, "limited", assignment.reference, "plain", full),
         grade(container, "gVisor", assignment.reference, "runsc", full),
     ]
-    for title, code in ABUSES.items() if abuse else ():
+    for title in abuse:
+        code = ABUSES[title]
         files = {
             name: re.sub(rb"(?m)(?<= )# Your code goes here\.", code.encode(), starter)
             for name, starter in starter_files(assignment).items()
@@ -99,7 +100,7 @@ def check(assignment, folder, abuse):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
-    parser.add_argument("--abuse", action="store_true")
+    parser.add_argument("--abuse", action="append", default=[], choices=ABUSES)
     arguments, course, verdicts = parser.parse_args(), Course.find(None), []
     for name in arguments.names or course.specs():
         with tempfile.TemporaryDirectory() as folder:

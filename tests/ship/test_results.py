@@ -200,3 +200,13 @@ def test_a_check_that_never_ends_does_not_starve_the_rest(submit, work):
     sleeps = work("return [int(", "import time; time.sleep(999); [int(")
     results = submit(sleeps, course=course, timeout=15)
     assert results["score"] == 2 and "first: needs staff" in by_name(results)
+
+
+def test_a_check_that_was_cut_short_gets_the_time_that_the_others_left(submit, work):
+    rubric = "submit: sums.py\ntotal: 21\nlimits: {time: 1s}\nchecks:\n"
+    rubric += '  first: {points: 1, same_as_reference: "classify([[1]])"}\n'
+    rubric += "".join(f"  q{number}: {{points: 1, defines: total}}\n" for number in range(20))
+    course = {"specs/sums.yaml": rubric, "graders/sums/samples/skips-first.yaml": ""}
+    sleeps = work("return [int(", "import time; time.sleep(999); [int(")
+    first = by_name(submit(sleeps, course=course, timeout=45))["first"]
+    assert first["score"] == 0 and "time limit" in first["output"]
