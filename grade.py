@@ -13,9 +13,10 @@ PINS = os.path.join(ROOT, "src", "fairmark", "pinned-requirements.txt")
 
 
 def build_environment() -> None:
-    """Install the pinned libraries, unless that was done for these pins in this folder."""
-    with open(PINS, "rb") as pins:
-        stamp = os.path.join(ENVIRONMENT, f"built-{zlib.crc32(pins.read() + os.fsencode(ROOT))}")
+    """Install the pinned libraries, unless that was done for this very project and folder."""
+    with open(PINS, "rb") as pins, open(os.path.join(ROOT, "pyproject.toml"), "rb") as project:
+        inputs = pins.read() + project.read() + os.fsencode(ROOT)
+    stamp = os.path.join(ENVIRONMENT, f"built-{zlib.crc32(inputs)}")
     if os.path.exists(stamp):
         return
     import subprocess
