@@ -291,6 +291,18 @@ def test_a_questions_cap_binds_its_manual_marks_and_no_other_question(grade):
         assert (result.score, result.pending) == (8, 1)
 
 
+def test_checks_under_one_cap_are_scaled_together_and_leave_no_room_to_override(grade):
+    checks = {
+        "1/a": {"points": 6, "same_as_reference": "mean([1, 3])"},
+        "1/b": {"points": 2, "same_as_reference": "mean([5])"},
+    }
+    caps = [{"if_uses": "statistics.fmean", "points": {"1": 4}}]
+    result = grade(
+        "", "import statistics\ndef mean(v): return statistics.fmean(v)", checks, caps=caps
+    )
+    assert [(found.score, found.ceiling) for found in result.checks] == [(3, 3), (1, 1)]
+
+
 RULES = {"imports": ["math", "scipy.stats"], "unchanged": ["size", "spread", "Node"]}
 
 

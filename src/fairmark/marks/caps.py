@@ -65,7 +65,7 @@ def _reliance(marker: Marker, id_: str, cap: Cap) -> tuple[Use, Fraction] | None
 def _share(results: dict[str, CheckResult], ids: list[str], most: Fraction) -> None:
     """Marks already earned are scaled down together; a person's marks get what is left."""
     earned = sum(results[id_].score or Fraction(0) for id_ in ids)
-    room = max(Fraction(0), most - earned)
+    room = spare = max(Fraction(0), most - earned)
     for id_ in ids:
         result = results[id_]
         if result.score is None:
@@ -75,7 +75,7 @@ def _share(results: dict[str, CheckResult], ids: list[str], most: Fraction) -> N
             score = result.score * most / earned if earned > most else result.score
             status = status_of(score, result.max_score)
             results[id_] = replace(
-                result, score=score, status=status, cap=min(result.ceiling, most)
+                result, score=score, status=status, cap=min(result.ceiling, score + spare)
             )
 
 
