@@ -82,6 +82,15 @@ def test_a_sound_rubric_has_no_fault(verify):
 
 
 NOISY = (WORK, "int(value > 0)", "int(value > 0) ^ (random.random() < 0.07)")
+LOOSE_ANSWER = [
+    (SPEC, "[work.py]\ntotal: 6", "[work.py, answers.yaml]\ntotal: 7"),
+    (
+        SPEC,
+        "checks:",
+        "checks:\n  p: {points: 1, answer: {p: {kind: number, within: 0.1}}}",
+    ),
+    ("reference/a/answers.yaml", "", "p: 0.03\n"),
+]
 WEAKENINGS = {
     "the reference fails": (
         "reference",
@@ -136,15 +145,7 @@ WEAKENINGS = {
     ),
     "0 is near enough to a short answer": (
         "cheats",
-        [
-            (SPEC, "[work.py]\ntotal: 6", "[work.py, answers.yaml]\ntotal: 7"),
-            (
-                SPEC,
-                "checks:",
-                "checks:\n  p: {points: 1, answer: {p: {kind: number, within: 0.1}}}",
-            ),
-            ("reference/a/answers.yaml", "", "p: 0.03\n"),
-        ],
+        LOOSE_ANSWER,
         'answers 0 for every number passes "p"',
     ),
     "the input passes": (
@@ -213,6 +214,12 @@ def test_survivors_are_advice_until_marked_equivalent(verify):
     stale, summary = verify("mutation", (SETTINGS, "", settings))
     assert (stale.level, stale.evidence) == ("advice", "gone")
     assert summary.level == "ok" and "5 of 5" in summary.text
+
+
+def test_a_surviving_short_answer_is_traced_to_its_check(verify):
+    survivor = verify("mutation", *LOOSE_ANSWER)[-2]
+    assert survivor.evidence == "- p: 0.03\n+ p: 0.06"
+    assert survivor.remedy == 'Add a case to "p" (specs/a.yaml:7).'
 
 
 def test_a_mutant_that_never_ends_is_killed(verify):

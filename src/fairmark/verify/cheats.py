@@ -52,7 +52,7 @@ def _numbers(rig: Rig, constant: float) -> dict[str, bytes]:
 
 
 def _depending_on_numbers(rig: Rig) -> list[str]:
-    files = _numbers(rig, -98765)
+    files = _numbers(rig, solution.ABSURD)
     results = rig.marks(rig.changed("absurd", files), rig.of_values if files else [])
     return [check_id for check_id, result in results.items() if result.status != "passed"]
 

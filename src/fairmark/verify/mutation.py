@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from fairmark.checks.answers import FILE_NAME
@@ -35,6 +36,8 @@ def mutation(rig: Rig) -> Iterator[Finding]:
     for mutant in progress("mutants", chosen):
         ids = rig.depending_on((mutant.file, mutant.function)) if mutant.function else None
         killer = hunt.killer(mutant, rig.of_values if ids is None else ids)
+        if not killer and mutant.file == FILE_NAME:  # which check reads this line?
+            ids = list(filter(None, [hunt.killer(_absurd(mutant), rig.of_values)]))
         questions = set(map(_question, ids or [killer]))
         tried.update(questions)
         killed.update(questions if killer else ())
@@ -61,6 +64,11 @@ def mutation(rig: Rig) -> Iterator[Finding]:
         place = f"{rig.document.label}:{rig.document.line(('min_kill_rate',))}"
         text += f"; the minimum is {_percent(rig.settings.min_kill_rate)}."
         yield Finding("fault", text, place, table, remedy)
+
+
+def _absurd(mutant: Mutant) -> Mutant:
+    line = solution.with_numbers(mutant.after, lambda _: solution.ABSURD)
+    return replace(mutant, source=mutant.source.replace(mutant.after.encode(), line.encode()))
 
 
 def _question(check_id: str) -> str:

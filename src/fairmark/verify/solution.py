@@ -11,6 +11,7 @@ from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
 from fairmark.values.text import decode
 
+ABSURD = -98765  # a short answer that no tolerance lets through
 # Comments are passed over, and so are digits in names, keys and phrases.
 _ANSWER_NUMBER = re.compile(
     r"#.*|(?<=[:,\[-] |.\[)(-?\d+\.?\d*(?:e[-+]?\d+)?)(?= *(?:[,\]}#]|$))", re.MULTILINE
