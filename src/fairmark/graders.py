@@ -8,8 +8,8 @@ from fairmark.checks.many import assert_any_of, assert_best, assert_greedy_tree
 from fairmark.checks.remote import Module, Remote, handle_of
 from fairmark.errors import Unjudged
 from fairmark.sandbox.inside import requests
-from fairmark.values import wire
-from fairmark.values.compare import Tolerance, assert_same
+from fairmark.values import compare, wire
+from fairmark.values.compare import Tolerance
 
 __all__ = [
     "Tolerance",
@@ -37,5 +37,12 @@ def fetch(value: object) -> Any:
         sides.extend(handle.__remote__ for handle in [handle_of(item)] if handle)
         return 0
 
-    wire.pack(value, find)
+    wire.pack(value, find, wire.STAFF_SCALE)
     return sides[0].call(requests.same, value) if sides else value
+
+
+def assert_same(
+    got: object, expected: object, within: Tolerance | float | None = None, *, of: str = ""
+) -> None:
+    """The rubric's comparison. What is behind a handle, such as a generator, is fetched first."""
+    compare.assert_same(fetch(got), fetch(expected), within, of=of)

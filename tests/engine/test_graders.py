@@ -86,6 +86,8 @@ def test_handles_records_and_exceptions_behave_as_python_would(grade):
                 student.mean([])
             table = run(student, "import collections; collections.Counter('aab')")
             assert table == {"a": 2, "b": 1} and table.most_common(1) == [("a", 2)]
+            assert_same(run(student, "map(abs, [-1])"), [1])
+            assert_same(student.grow(1), reference.grow(1))
             assert list(run(student, "(n * n for n in range(3))")) == [0, 1, 4]
     """
     result = grade(grader)
@@ -268,9 +270,9 @@ def test_follow_through_reveals_and_lends_nothing(grade):
 def test_needs_skips_a_check_and_says_why(grade):
     checks = {
         "late": {"same_as_reference": "size(grow(1))", "needs": "early"},
-        "early": {"same_as_reference": "mean([1])"},
+        "early": {"points": 0, "same_as_reference": "mean([1])"},
     }
-    assert grade("", checks=checks).score == 2
+    assert grade("", checks=checks).score == 1
     result = grade("", "def mean(v): return 0", checks)
     assert result.score == 0
     assert check(result, "late").feedback == "Skipped, because it needs early, which failed."

@@ -26,8 +26,8 @@ def mark(id_: str, check: Check, attempt: Attempt) -> CheckResult:
     elif any(outcome.state == "pending" for outcome in counting):
         status = "pending"
     else:
-        score = check.points * sum(outcome.credit for outcome in counting) / len(counting)
-        status = status_of(score, check.points)
+        credit = sum((outcome.credit for outcome in counting), Fraction(0)) / len(counting)
+        score, status = check.points * credit, status_of(credit, Fraction(1))
     return CheckResult(
         id_,
         status,

@@ -82,8 +82,11 @@ def _faults(rubric: Rubric, ids: list[str], complete: bool) -> Iterator[Fault]:
 
 
 def _check_faults(check: Check, rubric: Rubric, ids: list[str]) -> Iterator[Fault]:
-    if not check.points:
-        yield ("points",), "a check worth nothing cannot fail. Give it points, or remove it"
+    needed_by_others = (
+        rubric.checks.get(i) for other in rubric.checks.values() for i in other.needs
+    )
+    if not check.points and not any(needed is check for needed in needed_by_others):
+        yield ("points",), "nothing rests on this check. Give it points, or name it in a `needs`"
     for needed in check.needs:
         if needed not in ids:
             yield ("needs",), f'there is no check "{needed}". {suggestion(needed, ids)}'

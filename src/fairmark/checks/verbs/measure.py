@@ -73,6 +73,8 @@ class Measure(Check):
 
     def faults(self, rubric: "Rubric") -> Iterator[Fault]:
         measure, key = self.measure, "at_least" if self.measure.at_least else "at_most"
+        if not self.points:
+            yield ("points",), "bands need points to share out"
         if (best := measure.bands()[0][1]) != self.points:
             yield ("measure", key), f"the best band is worth {best}, and the check {self.points}"
         if measure.metric in _PROPORTIONS:
