@@ -33,9 +33,8 @@ def mark(visit: Visit, id_: str, check: str) -> ResponseReturnValue:
 
 def draw_ahead(visit: Visit, id_: str, check: str) -> ResponseReturnValue:
     """The page asks for this as it opens, so that PDFs and code are ready when they are wanted."""
-    for later in _after(visit, id_, visit.waiting(check))[:DRAWN_AHEAD]:
-        Work(visit, later, check, request.args.get("tab")).pane()
-    return "", 204
+    later, tab = _after(visit, id_, visit.waiting(check))[:DRAWN_AHEAD], request.args.get("tab")
+    return [picture for student in later for picture in Work(visit, student, check, tab).prepare()]
 
 
 def save(visit: Visit, id_: str, check: str) -> ResponseReturnValue:
@@ -128,10 +127,8 @@ def _page(visit: Visit, student: Student, check: str, **values: object) -> str:
 def _after(visit: Visit, id_: str, students: list[Student]) -> list[Student]:
     """These students from the one after `id_`, round to the one before."""
     places = {other: place for place, other in enumerate(visit.students)}
-    start = places.get(id_, -1)
-    return [s for s in students if places[s.id] > start] + [
-        s for s in students if places[s.id] < start
-    ]
+    start, others = places.get(id_, -1), (student for student in students if student.id != id_)
+    return sorted(others, key=lambda student: places[student.id] < start)
 
 
 def _others_at(visit: Visit, check: str, student: Student) -> list[str]:

@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import PurePosixPath
+from typing import Any
 
 from flask import Response, abort, send_file
 from flask.typing import ResponseReturnValue
@@ -95,7 +96,7 @@ class Work:
         asked = [tab for tab in tabs if tab.key == self._wanted]
         return [*asked, *first, *reports, Tab("", "")][0]
 
-    def pane(self) -> dict[str, object]:
+    def pane(self) -> dict[str, Any]:
         """What the open tab shows: its `kind`, and what that kind's template needs."""
         if not self.tab.file:
             return {"kind": self.tab.key}
@@ -128,7 +129,17 @@ class Work:
 
     def address(self, tab: Tab, page: int | None = None) -> str:
         endpoint = "file" if page is None else "pdf_page"
-        return self._visit.url(endpoint, id_=self._student.id, number=tab.number, page=page)
+        version = self._student.marks.files  # so that a browser never shows an earlier picture
+        return self._visit.url(
+            endpoint, id_=self._student.id, number=tab.number, page=page, v=version
+        )
+
+    def prepare(self) -> list[str]:
+        """Do what is slow in showing it, and give the address of the picture to be seen first."""
+        pane = self.pane()
+        if pane["kind"] != "pdf" or not pane["drawn"].pages:
+            return []
+        return [self.address(self.tab, pane["focus"][0] if pane["focus"] else 0)]
 
     def _place_in(self, drawn: pdf.Drawn) -> tuple[int, float] | None:
         """The page on which the question starts, and how far down."""

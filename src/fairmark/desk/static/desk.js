@@ -11,6 +11,7 @@ let steps = Promise.resolve();
 let [queued, failures] = [0, 0];
 let saved = ""; // the marking form as the server last had it
 let pause;
+let pictures; // the next students', held so that the browser keeps them ready
 
 function inTurn(step) {
   const before = failures;
@@ -55,9 +56,16 @@ function arrive() {
   ($("[autofocus]") ?? $("[data-start]")).focus({ preventScroll: true });
   $("[autofocus]")?.select();
   const { ahead } = $("main").dataset;
-  if (ahead) setTimeout(() => fetch(ahead).catch(() => {}), 100); // after this page is drawn
+  if (ahead) setTimeout(() => drawAhead(ahead).catch(() => {}), 100); // after this page is drawn
   const focus = $(".pane #focus");
   if (focus) $(".pane").scrollTop = focus.offsetTop + focus.offsetHeight * (focus.dataset.down ?? 0) - 24;
+}
+
+async function drawAhead(address) {
+  if (address !== $("main").dataset.ahead) return; // the marker has moved on
+  const addresses = await (await fetch(address)).json();
+  pictures = addresses.map((src) => Object.assign(new Image(), { src }));
+  await Promise.all(pictures.map((picture) => picture.decode()));
 }
 
 function choices() {
