@@ -1,7 +1,7 @@
 """What one check may see of another, and that marks repeat."""
 
 import pytest
-from support import check, grade_on, scores, student_view
+from support import check, grade_on, scores, student_view, write
 
 from fairmark.sandbox.launcher import Launcher
 
@@ -49,6 +49,17 @@ def three_calls(course, reference):
 def test_each_check_finds_the_work_as_the_import_left_it(course, work):
     result = three_calls(course, "one")({"work.py": work})
     assert scores(result) == {"a": 1, "b": 1, "c": 1}, student_view(result)
+
+
+def test_work_that_is_given_an_array_does_not_pay_for_importing_numpy(tmp_path):
+    files = {
+        "specs/a.yaml": "submit: a.py\ntotal: 1\nchecks:\n a: {points: 1, defines: f}\n"
+        " b: {points: 1, bonus: true, same_as_reference: f(np.e)}",
+        "reference/a/a.py": "def f(x): return True",
+    }
+    work = {"a.py": "import sys\nLOADED = 'numpy' in sys.modules\ndef f(x): return LOADED"}
+    with Launcher() as launcher:
+        assert grade_on(launcher, write(tmp_path, files), work).score == 2
 
 
 def test_a_seed_set_at_import_holds_in_every_check(course):

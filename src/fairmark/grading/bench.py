@@ -82,6 +82,15 @@ class Bench:
     def _missing_libraries(self) -> list[str]:
         return [r for r in self.assignment.rubric.requires if not libraries.is_installed(r)]
 
+    @cached_property
+    def _libraries_of_inputs(self) -> list[str]:
+        """Work that is given an array needs NumPy, even if it never imports it."""
+        rubric = self.assignment.rubric
+        code = repr([check.inputs() for check in rubric.checks.values()])
+        graders = (file.read_bytes() for file in self.assignment.graders_folder.glob("*.py"))
+        has_arrays = rubric.data or "np." in code or libraries.imported(graders, ["numpy"])
+        return ["numpy"] * bool(has_arrays) + ["pandas"] * ("pd." in code)
+
     def plan(self, files: Mapping[str, bytes], is_staffs: bool) -> Plan:
         """How to import these files. Provided files and libraries win over submitted namesakes."""
         assignment, rubric = self.assignment, self.assignment.rubric
@@ -100,7 +109,7 @@ class Bench:
         }
         own = python_sources(files)
         given = (content for name, content in provided.items() if name.endswith(".py"))
-        needed = libraries.imported([*own.values(), *given], known)
+        needed = libraries.imported([*own.values(), *given], known) + self._libraries_of_inputs
         self.launcher.preload(needed)
         trusted = is_staffs or self.options.trusted
         if self._obstacle and not trusted:

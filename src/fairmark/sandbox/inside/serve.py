@@ -31,8 +31,9 @@ def preload(names: list[str]) -> None:
             importlib.import_module(name)
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].switch_backend("agg")
-    if "numpy" in sys.modules:
-        importlib.import_module("numpy.random")
+    # NumPy loads these on first use, which every fork would then do again.
+    for name in ("numpy.random", "numpy.ma") if "numpy" in sys.modules else ():
+        importlib.import_module(name)
     # The collector would otherwise touch, and so copy, every page in every fork.
     gc.freeze()
     gc.enable()
