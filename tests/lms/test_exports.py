@@ -67,6 +67,21 @@ submission_12:
 """
 
 
+def test_a_time_that_is_missing_or_impossible(export):
+    twice = (
+        GRADESCOPE + "submission_13:\n  :submitters:\n  - {':name': Cy, ':email': cy@example.edu}\n"
+    )
+    work = {"submission_12/tree.py": "dated", "submission_13/tree.py": "undated"}
+    found = export({"submission_metadata.yml": twice, **work})
+    assert contents(found)["Cy (cy@example.edu)"] == {"tree.py": b"dated"}
+    with pytest.raises(UsageError, match="damaged"):
+        export({"submission_metadata.yml": GRADESCOPE.replace("08:00", "88:00"), **work})
+    odd = f"3-2 - Cy - Mar 1, {'9' * 30} 1005 AM - tree.py"
+    usual = [f"{n}-2 - Al - Mar 1, 2027 1005 AM - tree.py" for n in (1, 2)]
+    (unmatched,) = export(dict.fromkeys([*usual, odd], ""), "d2l").unmatched
+    assert unmatched.endswith(odd)
+
+
 def test_gradescope(export):
     found = export(
         {"submission_metadata.yml": GRADESCOPE, "submission_11/src/tree.py": "a", "stray.txt": ""}
@@ -245,6 +260,9 @@ def test_a_group_with_two_submissions_shares_neither(export, tmp_path):
         ("name,id\nAl,1\nBo,1\n", r":3: .* on line 2 too"),
         ("name,partner\nAl,Bo\n", "nobody on this roster"),
         ("Al,1\nBo,2\n", "no column says who"),
+        ("name,id\nNg, Zoë,1\nBo,2\n", r":2: .* more cells than the header"),
+        (f"name,submitted\nAl,2027-03-20 09:{'9' * 40}\n", r":2: .* is not a date"),
+        (f"name,extension\nAl,{'9' * 20} days\n", ":2: "),
     ],
 )
 def test_an_unclear_roster_is_refused(tmp_path, table, message):

@@ -155,3 +155,17 @@ def test_any_sheet_keeps_its_other_cells(tmp_path, seed):
 def test_names_cannot_become_formulas(name, separator):
     rows = csv.reader(io.StringIO(by_question([total(3, name)])), delimiter=separator)
     assert not any(cell.strip().startswith(tuple("=+-@")) for row in rows for cell in row)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (MOODLE.replace('"Zoë Ng"', "Ng, Zoë"), "more cells than the header"),
+        (GERMAN.replace("-,-\nTeil", "-,-Teil"), "more cells than the header"),
+        (BLACKBOARD.replace('"Zoë"', '"Zoë"\0'), "damaged"),
+    ],
+    ids=["stray comma", "joined rows", "stray byte"],
+)
+def test_a_sheet_whose_marks_could_land_in_another_cell_is_refused(tmp_path, content, message):
+    with pytest.raises(UsageError, match=message):
+        filled(tmp_path, content.replace("{}", ""), [total("17", "Zoë Ng")])

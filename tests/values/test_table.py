@@ -140,3 +140,12 @@ def test_numbers_survive_any_separator(rows, separator, line_end):
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
     assert read(text.getvalue()).X.tolist() == rows
+
+
+def test_a_no_break_space_makes_no_class_of_its_own():
+    table = read("x,kind\n" + "1,red oak\n2,red\xa0oak\n" * 2, label="kind")
+    assert set(table.y) == {"red oak"}
+
+
+def test_a_long_run_of_digits_can_be_text():
+    assert read(f"x,code\n1,{'1' * 100_000}x\n").numeric == [True, False]

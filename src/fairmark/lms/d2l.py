@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dateutil.parser import ParserError, parse
+from dateutil.parser import parse
 
 from fairmark.intake.files import Tree
 from fairmark.intake.submission import Person
@@ -26,7 +26,7 @@ def uploads(tree: Tree, paths: Paths) -> Iterator[Upload]:
         elif match := FORM.fullmatch(name):
             try:
                 at = parse(f"{match['day']} {match['hour']}:{match['minute']}{match['half'] or ''}")
-            except ParserError:
+            except (ValueError, ArithmeticError):
                 continue  # attempts can't be put in order, so the file is listed as unmatched
             # The number is internal to D2L. No sheet has it, so it only tells namesakes apart.
             owner = f"{match['name']} ({match['id']})"

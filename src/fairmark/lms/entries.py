@@ -45,7 +45,7 @@ def entries_of(uploads: Iterable[Upload]) -> list[Entry]:
 
 def _entry(name: str, uploads: list[Upload]) -> Entry:
     attempts: dict[datetime | None, dict[str, str]] = {}
-    uploads.sort(key=lambda upload: upload.at or datetime.min, reverse=True)
+    uploads.sort(key=lambda upload: (bool(upload.at), upload.at), reverse=True)  # undated last
     for upload in uploads:
         if upload.file:
             paths = attempts.setdefault(upload.at, {})

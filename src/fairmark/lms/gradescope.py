@@ -96,4 +96,7 @@ def _time(fields: Fields) -> datetime | None:
     if not (match := TIME.fullmatch(fields.get((":created_at",), ""))):
         return None
     offset = "+00:00" if match[3].isalpha() else match[3]
-    return datetime.fromisoformat(f"{match[1]} {match[2]}{offset}")
+    try:
+        return datetime.fromisoformat(f"{match[1]} {match[2]}{offset}")
+    except ValueError as error:
+        raise UsageError(f"{METADATA} is damaged; export the class again. {error}") from None

@@ -33,6 +33,6 @@ def folded(text: str) -> str:
 
 def number(cell: str) -> Fraction | None:
     """The last comma or point is the decimal mark, as in Canvas."""
-    if not re.fullmatch(r"\d[\d.,]*", cell):
+    if not re.fullmatch(r"\d[\d.,]{0,30}", cell):
         return None
     return Fraction(re.sub(r"[.,](?=.*[.,])", "", cell).replace(",", "."))

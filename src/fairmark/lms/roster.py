@@ -87,10 +87,10 @@ def _find_header(path: Path, rows: list[Row]) -> tuple[Row, Layout, dict[str, in
             and rows[-1].cells[1:2] not in ([], [""])
         ):
             continue  # a title
-        body = [
-            Row(line, cells + [""] * (width - len(cells))) for line, cells in rows[position + 1 :]
-        ]
-        layouts = (system.layout(header, body) for system in (canvas, blackboard, d2l, moodle))
+        padded, *body = (
+            Row(line, cells + [""] * (width - len(cells))) for line, cells in rows[position:]
+        )
+        layouts = (system.layout(padded, body) for system in (canvas, blackboard, d2l, moodle))
         layout = next(filter(None, layouts), Layout("", body, [], {}))
         headings = {
             folded(cell): index
@@ -102,10 +102,21 @@ def _find_header(path: Path, rows: list[Row]) -> tuple[Row, Layout, dict[str, in
             if found := [headings[word] for word in spellings.split() if word in headings]:
                 fields[kind] = found[0]
         if layout.system or fields.keys() & IDENTIFYING:
+            _refuse_shifted_cells(path, header, body)
             return header, layout, fields
     raise UsageError(
         f"{path}: no column says who the students are. Head one name, id, email or username."
     )
+
+
+def _refuse_shifted_cells(path: Path, header: Row, body: list[Row]) -> None:
+    """A stray separator puts every later cell, an ID or a mark, under the wrong heading."""
+    for line, cells in body:
+        if any(cells[len(header.cells) :]):
+            raise UsageError(
+                f"{path}:{line}: this row has more cells than the header. "
+                "Put quotation marks round any cell that holds a comma."
+            )
 
 
 def _student(path: Path, row: Row, fields: dict[str, int]) -> Student:
@@ -125,7 +136,7 @@ def _student(path: Path, row: Row, fields: dict[str, int]) -> Student:
     try:
         student.extension = _extension(cells["extension"])
         student.submitted_at = _moment(cells["submitted"], time.min) if cells["submitted"] else None
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise UsageError(f"{path}:{row.line}: {error}") from None
     return student
 
@@ -160,7 +171,7 @@ def _moment(cell: str, default: time) -> datetime:
         # What the cell leaves out is taken from the default, so two defaults show it up.
         one = parse(cell, default=datetime(2000, 1, 1, 0))
         other = parse(cell, default=datetime(2004, 3, 3, 1), dayfirst=not year_first)
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise ValueError(f'"{cell}" is not a date such as 2027-03-01 17:00.') from None
     if one.date() != other.date():
         raise ValueError(f'"{cell}" could mean two dates. Write it as 2027-03-01 17:00.')

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from fairmark.errors import UsageError, suggestion
+from fairmark.errors import StaffFault, UsageError, suggestion
 from fairmark.lms.layout import Column, folded
 from fairmark.lms.matching import Index
 from fairmark.lms.roster import Roster, Student
 from fairmark.lms.totals import Total
 from fairmark.marks.result import rounded
-from fairmark.values.rows import SEPARATORS
+from fairmark.values.rows import SEPARATORS, read_rows
 
 
 @dataclass
@@ -134,7 +134,23 @@ def _with_cells(sheet: Roster, column: int, cells: Mapping[int, str]) -> bytes:
         quote = '"' * (old.lstrip().startswith('"') or separator in new)
         pieces += [text[copied:start], separator * short, quote, new, quote]
         copied = start + len(old)
-    return "".join([*pieces, text[copied:]]).encode(encoding)
+    written = "".join([*pieces, text[copied:]]).encode(encoding)
+    if not _reads_back(content, written, column, cells):
+        raise UsageError(f"{sheet.path} is damaged, so marks could go astray. Download it again.")
+    return written
+
+
+def _reads_back(old: bytes, new: bytes, column: int, cells: Mapping[int, str]) -> bool:
+    """Whether `new` has these cells, and no other change."""
+    expected = read_rows(old, "")
+    for line, row in expected:
+        if line in cells:
+            row += [""] * (column + 1 - len(row))
+            row[column] = cells[line]
+    try:
+        return [row.cells for row in read_rows(new, "")] == [row.cells for row in expected]
+    except StaffFault:
+        return False
 
 
 def _separator(line: str, cells: list[str]) -> str:

@@ -8,7 +8,7 @@ from fairmark.errors import StaffFault
 from fairmark.values.rows import Row
 
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
-PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
+PLAIN = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
 # The other spellings of a number, by their decimal mark.
 SPELLINGS = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?"),

@@ -36,7 +36,7 @@ def read_rows(content: bytes, name: str) -> list[Row]:
     rows, line = [], 1
     try:
         for cells in reader:
-            trimmed = [cell.strip() for cell in cells]
+            trimmed = [cell.replace("\N{NO-BREAK SPACE}", " ").strip() for cell in cells]
             if any(trimmed) and not trimmed[0].startswith("```"):
                 rows.append(Row(line, trimmed))
             line = reader.line_num + 1

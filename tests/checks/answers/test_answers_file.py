@@ -161,3 +161,7 @@ def test_the_manuals_python_example_runs():
     manual = (Path(__file__).parents[3] / "docs/answers.md").read_text()
     [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     exec(example, {})
+
+
+def test_an_escape_that_is_no_character_stays_as_typed():
+    assert read('x: "\\U99999999"\ny: 2').entries == {"x": '"\\U99999999"', "y": "2"}

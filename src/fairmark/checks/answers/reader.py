@@ -137,7 +137,7 @@ def _inline(lines: list[str]) -> Written:
         loaded: Written = yaml.load(source, _Loader)
     except RecursionError:
         return _TOO_DEEP
-    except (yaml.YAMLError, ValueError):
+    except (yaml.YAMLError, ValueError, OverflowError):
         return text  # as in `[a + b] * 2`: the answer's kind may still read it
     return loaded
 
