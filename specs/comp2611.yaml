@@ -2,7 +2,7 @@ title: "COMP2611: decision trees and pruning"
 submit: [COMP2611_DT.py]
 requires: [numpy, scipy]
 total: 20
-limits: {time: 10s, memory: 500MB}
+limits: {time: 5s, memory: 500MB}
 rules:
   imports: [utils, numpy, csv, scipy]
   unchanged:

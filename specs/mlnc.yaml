@@ -3,6 +3,7 @@ submit: [coursework.py, answers.yaml, report.*]
 requires: [numpy, matplotlib]
 total: 100
 limits: {time: 20s, memory: 500MB}
+handout: {withhold: [5/action-values, 5/exploration]}
 false_failure_rate: 0.001
 parameters:
   p: 0.5 + 0.05 * int(id[-2])
