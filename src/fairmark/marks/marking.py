@@ -112,15 +112,15 @@ class Marker:
         helped = mark(id_, check, self.attempts(id_, variant))
         if helped.status == "error":
             return helped
-        own = _with_diagnosis(own, helped)
         if helped.score is None or helped.score <= own.score:
-            return own
+            return _with_diagnosis(own, helped)
         self.variants[id_] = variant
         remark = (
             f"Follow-through: with a right {' and '.join(check.with_reference)} in place of "
             f"yours, this earns {rounded(helped.score)} of {rounded(check.points)}."
         )
-        better = replace(own, status=helped.status, score=helped.score, outcomes=helped.outcomes)
+        better = _with_diagnosis(own, helped)
+        better = replace(better, status=helped.status, score=helped.score, outcomes=helped.outcomes)
         if helped.status == "passed":
             better = replace(
                 better, feedback="", practice_feedback=own.practice_feedback * own.hidden
