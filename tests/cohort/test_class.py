@@ -116,7 +116,7 @@ def test_from_an_export_to_the_gradebook(here):
 
     again = fairmark("gradebook.zip", "--json")  # without the roster, whose extension must hold
     assert totals(again) == {"av": 0, "bl": 6, "jp": 10, "zn": 10}
-    assert "(4 ran nothing again)" in again.stderr
+    assert "(3 ran nothing again)" in again.stderr  # the damaged zip never ran
     assert totals(fairmark("gradebook.zip", "--json", "--student", "ZN")) == {"zn": 10}
 
     filled = fairmark("export", "sums", "-o", "sheet.csv")

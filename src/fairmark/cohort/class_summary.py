@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from fairmark.cohort.class_table import ClassTable
+from fairmark.cohort.class_table import ClassTable, is_unmarked
 from fairmark.cohort.jobs import Job
 from fairmark.cohort.session import Report, Session
 from fairmark.output.lists import print_lists
@@ -22,6 +22,7 @@ class ClassSummary:
         self._moves: list[str] = []
         self.count = self._reused = 0
         self._pending = False
+        self._not_stored = ""
 
     @property
     def has_error(self) -> bool:
@@ -38,7 +39,8 @@ class ClassSummary:
         result, name = report.result, report.result.assignment
         self.count += 1
         self._pending |= any(check.status == "pending" for check in result.checks)
-        self._reused += not (report.reran or report.errors)
+        self._reused += not (report.reran or report.errors or is_unmarked(result))
+        self._not_stored = report.not_stored or self._not_stored
         self._moves += [report.move] * bool(report.move)
         for check in report.errors:
             cause = clipped(check.staff_feedback.partition("\n")[0])
@@ -63,9 +65,13 @@ class ClassSummary:
         source = f" from {system}" * bool(system)
         reused = f" ({self._reused:,} ran nothing again)" * bool(self._reused)
         closing = f"Graded {counted(self.count, 'submission')}{source} in {seconds:.1f} s{reused}."
-        if self._session.is_partial:
+        if self._not_stored:
+            closing += f" {self._not_stored}"
+        elif self._session.is_partial:
             closing += " Only some checks were run, so the stored marks are as they were."
         else:
+            heading = "Graded earlier and still exported, though not here (see `fairmark drop`)"
+            lists = {**lists, heading: self._session.leftovers()}
             names = list(self._session.assignments)
             closing += "\nNext: " + "`fairmark desk` for what is pending, then " * self._pending
             closing += f"`fairmark export {'NAME' if names[1:] else names[0]}`."

@@ -13,6 +13,11 @@ from fairmark.marks.result import Result, rounded
 from fairmark.values.show import clipped, counted
 
 
+def is_unmarked(result: Result) -> bool:
+    """Whether no check has a mark, as for work that could not be read. Its total is not 0."""
+    return all(check.score is None for check in result.checks)
+
+
 @dataclass
 class ClassTable:
     """One assignment's rows. They keep only what is printed, so that memory stays flat."""
@@ -21,7 +26,7 @@ class ClassTable:
     questions: list[str] = field(default_factory=list)
     out_of: Fraction = Fraction(0)
     rows: list[list[str]] = field(default_factory=list)
-    scores: list[float] = field(default_factory=list)  # of those without an error
+    scores: list[float] = field(default_factory=list)  # of those with a mark and no error
 
     def add(self, result: Result, score: Fraction) -> None:
         questions = result.questions()
@@ -37,8 +42,9 @@ class ClassTable:
         remarks += [f"late, -{rounded(result.score - score)}"] * (score != result.score)
         remarks += [counted(len(result.flags), "flag")] * bool(result.flags)
         name = clipped(" ".join(result.submission.split()), 60)
-        self.rows.append([name, *cells, str(rounded(score)), ", ".join(remarks)])
-        self.scores += [float(score)] * (not result.has_error)
+        total = "-" if is_unmarked(result) else str(rounded(score))
+        self.rows.append([name, *cells, total, ", ".join(remarks)])
+        self.scores += [float(score)] * (not (result.has_error or is_unmarked(result)))
 
     def show(self) -> None:
         from rich.cells import cell_len

@@ -41,6 +41,7 @@ def grade(arguments: Namespace, course: Course, launcher: Launcher) -> int:
     with _open_store(arguments, course, needed=bool(found)) as store:
         source = str(path.resolve())
         session = Session(course, store, source, arguments.fresh, arguments.only, arguments.public)
+        session.student_named = bool(arguments.student)
         if not found:
             return _grade_one(arguments, session, launcher, _own_jobs(arguments, session, wanted))
         plan = Plan(found, wanted, arguments.spec)
@@ -116,7 +117,7 @@ def _grade_one(
 
                 title = session.assignment(job.assignment).rubric.title
                 print_result(report.result, title, for_staff=not arguments.public)
-            print_lists({"Marks that moved": [report.move] * bool(report.move)})
+            print_lists({"Marks that moved": [report.move] * bool(report.move)}, report.not_stored)
     return 3 if has_error else 0
 
 

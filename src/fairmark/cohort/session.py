@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from fairmark import __version__
 from fairmark.checks.evidence import Attempt, Outcome
 from fairmark.cohort.jobs import Done, Job, Reply
 from fairmark.cohort.moves import describe_move
+from fairmark.cohort.trials import Trials
 from fairmark.course import Course
 from fairmark.grading.fingerprint import of_software
 from fairmark.intake.submission import Submission
@@ -34,6 +36,7 @@ class Report:
     reran: bool
     penalty: Fraction = Fraction(0)
     move: str = ""
+    not_stored: str = ""  # why, for a trial
 
     @property
     def score(self) -> Fraction:
@@ -52,11 +55,13 @@ class Session:
     fresh: bool = False
     only: Sequence[str] = ()
     public: bool = False
+    student_named: bool = False
     members: tuple[str, ...] = ()
     assignments: dict[str, Assignment] = field(default_factory=dict)
     _runs: dict[str, Run] = field(default_factory=dict)
     _numbers: dict[str, int] = field(default_factory=dict)
     _marking: dict[str, Marking] = field(default_factory=dict)
+    _trials: dict[str, Trials] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # A power cut can then lose the last few results, which a rerun makes again, but no more.
@@ -94,6 +99,8 @@ class Session:
         name, marking = job.submission.name, self._marking[job.assignment]
         results, reran = marking.results, done.known is not None
         errors = tuple(check for check in done.result.checks if check.status == "error")
+        if why := self._trials[job.assignment].reason(name, self.student_named):
+            return Report(done.result, errors, reran, not_stored=why)
         with self.store.transaction():
             if done.known and not (self.is_partial and self.fresh):
                 results.keep_attempts(name, done.known)
@@ -109,10 +116,23 @@ class Session:
         shown = _with_markers(done.result, after)
         return Report(shown, errors, reran, after.penalty.points, move)
 
+    def leftovers(self) -> list[str]:
+        """Stored work that was graded alone, or has gone from this class. Sections are not."""
+        left = []
+        for assignment, marking in self._marking.items():
+            members = set(self.members)
+            for name, number in marking.results.last_runs().items():
+                run = marking.results.run(number)
+                if name not in members and (run.source == self.source or not run.members):
+                    left.append(f"{assignment}: {name}, from {run.source}")
+        return left
+
     def _load(self, name: str) -> None:
         files = staff_files(self.course, name)  # first, so that an edit from now on shows as stale
         assignment = self.assignments[name] = Assignment.load(self.course, name)
         self._marking[name] = Marking(self.store, name)
+        results = self._marking[name].results
+        self._trials[name] = Trials(self.course, results, Path(self.source), bool(self.members))
         now, version = datetime.now(timezone.utc), f"{__version__} {of_software()}"
         late = assignment.rubric.late
         self._runs[name] = Run(now, self.source, version, files, late, self.members)

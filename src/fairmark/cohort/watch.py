@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.04
 
 
 def saves(places: Sequence[Path], ignored: Path) -> Iterator[None]:

@@ -58,10 +58,8 @@ def run(arguments: argparse.Namespace) -> int:
         output = output or sheet.path.with_stem(f"{sheet.path.stem}-marked")
         _replace(output, filled.content)
         lists = filled.remarks
-        outcome = (
-            f'{output}: {filled.count} of {len(sheet.students)} marks are in "{column.title}", '
-            f"ready for {sheet.layout.system}."
-        )
+        outcome = f'{output}: {filled.count} of {len(sheet.students)} marks are in "{column.title}"'
+        outcome += f", ready for {sheet.layout.system}." if filled.count else "."
     else:
         if output:
             _replace(output, by_question(totals).encode("utf-8-sig"))  # Excel needs the mark
@@ -73,6 +71,8 @@ def run(arguments: argparse.Namespace) -> int:
     lists["Flags that nobody has reviewed"] = [
         f"{total.submission}: {flag}" for total in totals for flag in total.flags
     ]
+    if any("pending" in total.status for total in totals):
+        outcome += " Mark what is pending with `fairmark desk`."
     if any("stale" in total.status for total in totals):
         outcome += " Grade the class again to refresh stale marks; the desk shows any that remain."
     print_lists(lists, outcome)

@@ -131,5 +131,5 @@ def _brief(name: str, file: str, drafts: list[Draft]) -> str:
     tasks = "".join(f"- `{draft.name}`\n" for draft in drafts)
     return (
         f"# {name}\n\nComplete these in `{file}`, and submit that file.\n\n{tasks}\n"
-        "Your feedback comes from `practice.csv`. Your marks come from hidden data like it.\n"
+        "Your feedback comes from public cases. Your marks come from hidden ones like them.\n"
     )

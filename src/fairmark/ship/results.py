@@ -27,8 +27,8 @@ PLAIN_TEXT = {
     "stdout_visibility": "hidden",
 }
 _LATER = {
-    "after_due_date": "Some marks are hidden until the deadline, and can still be lost.",
-    "after_published": "Some marks are hidden until grades are published, and can still be lost.",
+    "after_due_date": "Until the deadline, some marks are hidden and can still be lost.",
+    "after_published": "Until grades are published, some marks are hidden and can still be lost.",
     "hidden": "Some marks are hidden, so this is not the whole result.",
 }
 

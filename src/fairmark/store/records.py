@@ -49,6 +49,7 @@ class Grading:
     flags: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     stale: dict[str, str] = field(default_factory=dict)  # why a check kept its earlier result
+    dropped: bool = False  # by staff, as no part of the class
 
 
 @dataclass(frozen=True)

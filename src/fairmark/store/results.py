@@ -1,9 +1,10 @@
 """An assignment's automatic results from every run, and the files that earned them."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 from fairmark.errors import UsageError, suggestion
 from fairmark.intake.submission import Submission, digest
@@ -35,8 +36,32 @@ class Results:
         return self.run(self.store.value(query, self.assignment))
 
     def names(self) -> list[str]:
-        query = "SELECT DISTINCT submission FROM gradings WHERE assignment = ? ORDER BY 1"
-        return [name for (name,) in self.store.rows(query, self.assignment)]
+        return list(self.last_runs())
+
+    def last_runs(self) -> dict[str, int]:
+        """The run that last graded each submission, apart from those that were dropped."""
+        rows = self.store.rows(
+            "SELECT submission, run, record FROM gradings WHERE id IN"
+            " (SELECT max(id) FROM gradings WHERE assignment = ? GROUP BY submission) ORDER BY 1",
+            self.assignment,
+        )
+        return {name: run for name, run, record in rows if not unpack(record).dropped}
+
+    def classes(self) -> dict[str, Path]:
+        """The folder or export in which each submission was last seen among its class."""
+        query = "SELECT id FROM runs WHERE assignment = ? ORDER BY id"
+        sources: dict[str, Path] = {}
+        for (number,) in self.store.rows(query, self.assignment):
+            run = self.run(number)
+            sources |= dict.fromkeys(run.members, Path(run.source))
+        return {name: sources[name] for name in self.names() if name in sources} if sources else {}
+
+    def drop(self, names: Iterable[str]) -> None:
+        with self.store.transaction():
+            for name in names:
+                run, grading = self.grading(name)
+                record = pack(replace(grading, dropped=True))
+                self.store.insert("gradings", run, self.assignment, name, record)
 
     def latest(self, name: str) -> tuple[int, Grading] | None:
         """The last run that graded a submission, and what it found."""
