@@ -60,6 +60,13 @@ def test_two_candidates_get_a_message_and_no_mark(launcher, names):
     assert all(name in result.flags[0] for name in names)
 
 
+@pytest.mark.parametrize("name", ["hw.rar", "HW.7z", "hw.tar.gz"])
+def test_an_archive_that_we_cannot_open_awaits_a_person(launcher, name):
+    result = grade_on(launcher, TREES, {name: b"Rar!"})
+    assert set(scores(result).values()) == {"pending"}
+    assert f"{name} cannot be opened" in result.flags[0]
+
+
 def test_links_and_names_that_point_outside_are_not_read(tmp_path):
     write(tmp_path, {"secret/tree.py": "reference", "work/notes.txt": "mine"})
     (tmp_path / "work/tree.py").symlink_to(tmp_path / "secret/tree.py")

@@ -141,7 +141,7 @@ class Remote:
         sentence, cause = f"{failure.statement or call} {failure.what}", failure.cause
         if failure.undefined:
             sentence = f"The submission does not define {failure.undefined}"
-            cause = cause or self._missing
+            sentence = self._missing if self._missing and not cause else sentence
         lines = [clipped(sentence.rstrip(".") + ".", 700), clipped(cause, 500), self.quote(place)]
         kind = next((kind for kind in failure.kinds if kind in _PLAIN_KINDS), None)
         error = (_failure_type(kind) if kind else CodeFailed)("\n".join(filter(None, lines)))

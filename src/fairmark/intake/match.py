@@ -10,6 +10,7 @@ from fairmark.errors import UsageError
 
 # What browsers, file managers and Canvas add to the name of a second copy.
 _COPY = re.compile(r"( ?\(\d+\)|-\d+| \d+|( -)? copy( \d+)?)+$")
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _SAME_KIND = {".yml": ".yaml"}
 
 
@@ -66,6 +67,7 @@ def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collect
     claimed = {name for names in found.values() for name in names}
     given = {_plain(name) for name in provided}
     spare = [name for name in files if name not in claimed and _plain(name) not in given]
+    archives = [name for name in spare if name.lower().endswith(_OTHER_ARCHIVES)]
     homes = []
     for wanted, names in found.items():
         suffix = PurePosixPath(wanted).suffix
@@ -75,7 +77,9 @@ def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collect
                 len(_of_kind(submit, suffix)) == len(_of_kind(spare, suffix)) == 1
             )
             names = names or _of_kind(spare, suffix) * only_one_of_its_kind
-        if not names:
+        if not names and archives:
+            work.unclear[wanted] = f"{archives[0]} cannot be opened. Unpack it, or hand in a zip."
+        elif not names:
             work.missing.append(wanted)
         elif is_pattern(wanted):
             work.files.update({PurePosixPath(name).name: files[name] for name in names})
