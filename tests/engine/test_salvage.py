@@ -106,6 +106,7 @@ def test_only_the_function_with_the_error_is_lost(old, new, lost):
     assert broken_calls(SOURCE.replace(old, new)) == lost
 
 
+@pytest.mark.filterwarnings("ignore:.*invalid escape")
 def test_any_damage_leaves_a_module_that_parses():
     chance = random.Random(1)
     for _ in range(400):
