@@ -4,11 +4,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from fairmark.values.compare import Mismatch
 from sklearn import metrics
 
 from fairmark.checks.metrics import METRICS
 from fairmark.errors import StaffFault
+from fairmark.values.compare import Mismatch
 
 
 def classes(count):

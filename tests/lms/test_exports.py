@@ -199,6 +199,8 @@ def test_a_folder_of_students(export):
     ("names", "students"),
     [
         (["tree.py", "v1/tree.py", "plots/a.png"], None),
+        (["v1/tree.py", "Attempt 2/tree.py"], None),
+        (["v00123/tree.py", "v00124/tree.py"], ["v00123", "v00124"]),
         (["src/tree.py", "tests/test_tree.py"], None),
         (["program/tree.py", "writeup/report.pdf"], None),
         (["tree.py", "plot_1_2_a.png", "loss_1_2_b.png"], None),

@@ -1,5 +1,6 @@
 """Recognising a class in a folder or zip, and reading its submissions one at a time."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ PARTS = {
     *("src", "source", "code", "lib", "test", "tests", "data", "report", "docs", "figures"),
     *("notebooks", "old", "new", "final", "backup", "draft", "drafts", "starter", "handout"),
 }
+# Two digits at most, so that an ID such as v00123 stays a student.
+NUMBERED_PART = re.compile(r"(v|ver|version|attempt|try|draft|part|q|task)[ _-]?\d{1,2}")
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,7 @@ def _holds_students(
 ) -> bool:
     """Whether the folders here hold rival pieces of work, and not parts of one."""
     at_top = _at_top(paths, submits)
-    children = {top: inner for top, inner in _children(paths).items() if _stem(top) not in PARTS}
+    children = {top: inner for top, inner in _children(paths).items() if not _is_part(top)}
     if gathers and not at_top and (children or len(paths) > 1):
         return True
     if len(children) < 2:
@@ -164,5 +167,6 @@ def _student_uploads(paths: Paths, submits: Collection[Sequence[str]]) -> Iterat
             yield Upload(path, stem if namesakes[stem] == 1 else top, file, (person,))
 
 
-def _stem(name: str) -> str:
-    return name.lower().removesuffix(".zip")
+def _is_part(name: str) -> bool:
+    stem = name.lower().removesuffix(".zip")
+    return stem in PARTS or bool(NUMBERED_PART.fullmatch(stem))
