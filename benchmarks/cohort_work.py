@@ -84,10 +84,10 @@ def write_course(folder, n, points=POINTS):
         f"within: {TOLERANCE:f}}}\n"
         for name in STATISTICS
     )
-    for part in ("specs", "reference/work"):
+    for part in ("specs", "reference/statistics"):
         (folder / part).mkdir(parents=True, exist_ok=True)
-    (folder / "reference/work/work.py").write_text(source())
-    (folder / "specs/work.yaml").write_text(
+    (folder / "reference/statistics/work.py").write_text(source())
+    (folder / "specs/statistics.yaml").write_text(
         "title: Statistics\nsubmit: [work.py]\nrequires: [numpy, pandas, scipy]\n"
         f"total: {sum(points.values())}\nchecks:\n{checks}"
     )
