@@ -12,6 +12,7 @@ from fairmark.course import Course
 from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.launcher import Launcher
+from fairmark.ship.archive import zipped
 from fairmark.ship.bundle import build_bundle
 from fairmark.ship.handout import build_handout
 from fairmark.ship.leaks import find_leaks
@@ -143,11 +144,11 @@ def test_a_leak_stops_the_command_and_keeps_the_earlier_zip(sums, tmp_path):
     inner = io.BytesIO()
     with zipfile.ZipFile(inner, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("test.csv", "31.4159,12.5,0\n")
-    sums(tmp_path, files={"handouts/sums/data.zip": inner.getvalue(), "out.zip": "earlier"})
+    sums(tmp_path, files={"handouts/sums/data.zip": inner.getvalue(), "out.zip": zipped({})})
     finished = fairmark("handout", "sums", "-o", "out.zip", cwd=tmp_path)
     assert finished.returncode == 2
     assert "data.zip/test.csv holds a hidden row (hidden_data/sums/unseen.csv:2)" in finished.stderr
-    assert (tmp_path / "out.zip").read_text() == "earlier"
+    assert (tmp_path / "out.zip").read_bytes() == zipped({})
 
 
 def test_a_solution_that_was_never_fenced_stops_the_build(sums, tmp_path, launcher, work):

@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from fairmark.lms.sheet import choose_column, fill
     from fairmark.lms.totals import Total, by_question
+    from fairmark.output.destination import refuse_course_folders
     from fairmark.output.lists import print_lists
     from fairmark.rubric.assignment import Assignment
     from fairmark.store.current import current_marks
@@ -45,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
     from fairmark.store.staff_files import staff_files
 
     course, name, output = Course.find(arguments.course), arguments.name, arguments.output
+    if output:
+        refuse_course_folders(course, output)
     files = staff_files(course, name)
     with Store(course.results(arguments.results)) as store:
         totals = [Total.of(marks) for marks in current_marks(store, name, staff_files=files)]

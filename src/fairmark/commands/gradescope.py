@@ -18,12 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from fairmark.course import Course
     from fairmark.rubric.assignment import Assignment
-    from fairmark.ship.archive import write_whole
+    from fairmark.ship.archive import check_destination, write_whole
     from fairmark.ship.bundle import build_bundle
     from fairmark.ship.settings import misfits
     from fairmark.values.show import printable
 
     course, name = Course.find(arguments.course), arguments.name
+    if arguments.output:
+        check_destination(course, arguments.output)
     assignment = Assignment.load(course, name)
     path = arguments.output or course.results(arguments.results) / f"{name}-gradescope.zip"
     write_whole(path, build_bundle(assignment))

@@ -15,11 +15,13 @@ def run(arguments: argparse.Namespace) -> int:
     from fairmark.course import Course
     from fairmark.rubric.assignment import Assignment
     from fairmark.sandbox.launcher import Launcher
-    from fairmark.ship.archive import write_whole
+    from fairmark.ship.archive import check_destination, write_whole
     from fairmark.ship.handout import CHECKER, build_handout
     from fairmark.values.show import counted, printable
 
     course = Course.find(arguments.course)
+    if arguments.output:
+        check_destination(course, arguments.output)
     assignment = Assignment.load(course, arguments.name)
     with Launcher() as launcher:
         handout = build_handout(assignment, launcher)
