@@ -94,6 +94,9 @@ def broken_calls(source):
         ("return 5", "return 5 +", ["four(0)"]),
         ("return 4 if flag", "return 4 iff flag", ["four()", "four(0)"]),
         ("return 6", "return 6 6", ["six()"]),
+        ("def six():", "def lambda():", ["six()"]),
+        ("def eight():", "def class():", ["eight()"]),
+        pytest.param("1, 2,\n]", "1, 2,\n" * 3000 + "]\nx = = 1", [], id="pasted data"),
         ("TABLE[1] * 4", "TABLE[1 * 4", ["eight()"]),
         ("1, 2,", "1 2,", ["eight()"]),
         ("import functools", "import functools\nprint 'hello'", []),
@@ -108,6 +111,7 @@ def test_only_the_function_with_the_error_is_lost(old, new, lost):
 
 @pytest.mark.filterwarnings("ignore:.*invalid escape")
 def test_any_damage_leaves_a_module_that_parses():
+    assert not Salvage("work.py", "\\\n").parse().body
     chance = random.Random(1)
     for _ in range(400):
         text = list(SOURCE)

@@ -86,6 +86,11 @@ def test_damaged_messages_raise_only_wire_errors():
         lambda: b"\x91" * 5000 + b"\x90",
         lambda: msgpack.packb([msgpack.ExtType(1, b"array"), [1], "|O8", b"A" * 8]),
         lambda: wire.pack(1 << 8 * wire.MAX_INTEGER_BYTES + 8),
+        lambda: wire.pack({n * (2**61 - 1) for n in range(wire.MAX_SAME_HASH + 1)}),
+        lambda: wire.pack({n * (2**61 - 1): 0 for n in range(wire.MAX_SAME_HASH + 1)}),
+        lambda: wire.pack(np.frombuffer(b"\xff" * 4, "<U1")),
+        lambda: wire.pack(pd.Series([1], index=[{}])),
+        lambda: wire.pack(Fraction(2, 3) ** 20_000),
     ],
 )
 def test_messages_past_a_limit_are_refused(message):
@@ -98,6 +103,7 @@ def test_messages_past_a_limit_are_refused(message):
     [
         (np.float32(0.5), 0.5),
         (np.bool_(True), True),
+        (scipy.sparse.eye(2), scipy.sparse.eye(2)),
         (np.array(2.0), 2),
         (Decimal("0.25"), Fraction(1, 4)),
         (0.1 + 0.2, 0.3),

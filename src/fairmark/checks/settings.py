@@ -39,7 +39,10 @@ def exact(value: object) -> Fraction:
     text = str(value).strip()
     if not re.fullmatch(r"[-+]?(\d+/[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?) ?%?", text):
         raise ValueError(f"expected a number such as 2, 0.5 or 1/3, not {value!r}")
-    return Fraction(text.rstrip(" %")) / (100 if text.endswith("%") else 1)
+    number = Fraction(text.rstrip(" %")) / (100 if text.endswith("%") else 1)
+    if abs(number) > 1e300:  # so that it, and any sum of its kind, can be a float
+        raise ValueError(f"{value} is too large")
+    return number
 
 
 def _points(value: object) -> Fraction:

@@ -78,7 +78,11 @@ def _syntax_problem(error: yaml.YAMLError, lines: list[str]) -> str:
     number = min(mark.line, len(lines) - 1) if mark else 0
     if re.match(r" *\t", lines[number]):
         return f"{number + 1}: this line is indented with a tab. Use spaces."
+    if lines[number].startswith("```"):
+        return f"{number + 1}: delete this Markdown fence."
     for suspect in (number, max(0, number - 1)):
+        if re.match(r"\xa0| *[\w./]+:\xa0", lines[suspect]):
+            return f"{suspect + 1}: this line has a no-break space. Type an ordinary one."
         if re.match(r" *[\w./]+:[^\s:]", lines[suspect]):
             return f"{suspect + 1}: put a space after the colon."
     problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
@@ -95,7 +99,8 @@ class _Reader:
     def value(self, node: yaml.Node, keys: Keys) -> Any:
         self.room -= 1
         if self.room < 0 or len(keys) > MAX_DEPTH:
-            raise UsageError(f"{self.document.label}:1: its aliases expand past the limit.")
+            limit = f"{MAX_VALUES:,} values or {MAX_DEPTH} levels"
+            raise UsageError(f"{self.document.label}:1: it is over {limit}, counting its aliases.")
         self.document.lines.setdefault(keys, node.start_mark.line + 1)
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, (*keys, number)) for number, item in enumerate(node.value)]

@@ -140,6 +140,7 @@ class _Comparison:
         elif shape[0] != wanted[0] or (shape != wanted and _is_regular(got, expected)):
             yield f"{subject} has shape {shape}; expected {wanted}"
         elif _is_sparse(got) and _is_sparse(expected):
+            got, expected = got.tocsr(), expected.tocsr()  # not every format can be indexed
             rows, columns = (abs(got) + abs(expected)).nonzero()
             for row, column in zip(rows, columns, strict=True):
                 yield from self.values(

@@ -10,8 +10,17 @@ import functools
 import math
 import re
 import sys
-from collections import deque
-from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
+from collections import Counter, deque
+from collections.abc import (
+    Callable,
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Set,
+    ValuesView,
+)
 from fractions import Fraction
 from itertools import islice
 from numbers import Number, Rational
@@ -24,6 +33,8 @@ MAX_BYTES = 64_000_000
 MAX_ITEMS = 2_000_000  # in all the lists, dicts and records of one message
 STAFF_SCALE = 30  # how much more the grader's own messages may hold
 MAX_INTEGER_BYTES = 32_000
+MAX_FRACTION_BITS = 16_000  # reducing one takes the square of this
+MAX_SAME_HASH = 1_024  # keys in one set or dict, which takes their square to build
 _PLAIN_DTYPE = re.compile(r"[<>|=][biufcUSmM]\d+(\[\w+\])?")
 
 
@@ -170,6 +181,29 @@ def _integer(content: bytes) -> int:
     return int.from_bytes(content, "big", signed=True)
 
 
+def _fraction(numerator: int, denominator: int) -> Fraction:
+    if min(numerator.bit_length(), denominator.bit_length()) > MAX_FRACTION_BITS:
+        raise WireError(f"a fraction's terms are longer than {MAX_FRACTION_BITS:,} bits")
+    return Fraction(numerator, denominator)
+
+
+def _spread(keys: Iterable[object]) -> None:
+    if max(Counter(map(hash, keys)).values()) > MAX_SAME_HASH:
+        raise WireError(f"over {MAX_SAME_HASH:,} keys have the same hash")
+
+
+def _set(*items: object) -> set[object]:
+    if len(items) > MAX_SAME_HASH:
+        _spread(items)
+    return set(items)
+
+
+def _dict(pairs: list[tuple[object, object]]) -> dict[object, object]:
+    if len(pairs) > MAX_SAME_HASH:
+        _spread(key for key, _ in pairs)
+    return dict(pairs)
+
+
 def _named(fields: list[str], *items: object) -> NamedValues:
     named = NamedValues(items)
     vars(named).update(zip(fields, items, strict=True))
@@ -188,7 +222,10 @@ def _array(shape: tuple[int, ...], dtype: str, content: bytes) -> Any:
 
     if not _PLAIN_DTYPE.fullmatch(dtype):
         raise WireError("an array has an unknown type")
-    return _shaped(numpy.frombuffer(content, dtype), shape)
+    flat = numpy.frombuffer(content, dtype)
+    if flat.dtype.kind == "U" and (flat.view(f"{dtype[0]}u4") > sys.maxunicode).any():
+        raise WireError("an array holds text that is not Unicode")
+    return _shaped(flat, shape)
 
 
 def _objects(shape: tuple[int, ...], items: list[object]) -> Any:
@@ -197,10 +234,16 @@ def _objects(shape: tuple[int, ...], items: list[object]) -> Any:
     return _shaped(numpy.fromiter(items, object, len(items)), shape)
 
 
+def _labels(labels: Any) -> Any:
+    if getattr(labels, "dtype", "O") == "O":
+        hash(tuple(labels))  # a comparison makes keys of them
+    return labels[:]
+
+
 def _series(name: object, index: Any, values: Any) -> Any:
     import pandas
 
-    return pandas.Series(values[:], index=index[:], name=name)
+    return pandas.Series(values[:], index=_labels(index), name=name)
 
 
 def _frame(names: list[object], index: Any, columns: list[Any]) -> Any:
@@ -208,7 +251,7 @@ def _frame(names: list[object], index: Any, columns: list[Any]) -> Any:
 
     # Slicing refuses a scalar, which pandas would repeat down the whole index.
     frame = pandas.DataFrame({n: column[:] for n, column in enumerate(columns)}, index=index[:])
-    return frame.set_axis(names, axis="columns")
+    return frame.set_axis(_labels(names), axis="columns")
 
 
 def _sparse(shape: tuple[int, int], rows: Any, columns: Any, values: Any) -> Any:
@@ -222,12 +265,12 @@ def _sparse(shape: tuple[int, int], rows: Any, columns: Any, values: Any) -> Any
 _DECODERS: dict[str, Callable[..., object]] = {
     "int": _integer,
     "complex": lambda real, imag: complex(float(real), float(imag)),
-    "fraction": lambda numerator, denominator: Fraction(numerator, int(denominator)),
+    "fraction": _fraction,
     "date": lambda *parts: (datetime.date if len(parts) == 3 else datetime.datetime)(*parts),
     "tuple": lambda *items: items,
     "named": _named,
-    "set": lambda *items: set(items),
-    "frozenset": lambda *items: frozenset(items),
+    "set": _set,
+    "frozenset": lambda *items: frozenset(_set(*items)),
     "array": _array,
     "objects": _objects,
     "series": _series,
@@ -261,7 +304,7 @@ def unpack(
 
     reader = msgpack.Unpacker(
         list_hook=build,
-        object_hook=counted,
+        object_pairs_hook=lambda pairs: _dict(counted(pairs)),
         ext_hook=_read_tag,
         strict_map_key=False,
         unicode_errors="surrogatepass",

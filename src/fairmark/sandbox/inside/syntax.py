@@ -5,6 +5,7 @@ statements by indentation, and each is parsed alone. Line numbers never change.
 """
 
 import ast
+import keyword
 import re
 
 BROKEN = "__broken__"  # the parameter of a stub whose own header was lost
@@ -34,7 +35,7 @@ class Salvage:
             return ast.parse("\n".join(self.lines), self.name)
         except _ERRORS:
             self._repair(0, len(self.lines), "")
-            return ast.parse("\n".join(self.lines), self.name)
+            return ast.parse("\n".join([*self.lines, ""]), self.name)  # as `_error` saw it
 
     def _error(self, start: int, stop: int, margin: str) -> tuple[int, str] | None:
         """Why these lines don't parse as statements at this margin: a line number and a reason."""
@@ -72,13 +73,8 @@ class Salvage:
                 start += 1
                 continue
             end = first_end = self._next_statement(start, stop, margin)
-            error = later = self._error(start, end, margin)
-            # A string or a bracket may rightly run on past the margin.
-            while later and _UNFINISHED.search(later[1]) and end < stop:
-                if self.lines[end].startswith(_CELL):
-                    break
-                end = self._next_statement(end, stop, margin)
-                later = self._error(start, end, margin)
+            error = self._error(start, end, margin)
+            end, later = self._run_on(start, end, stop, margin, error)
             if error and later:
                 # The error is in the longer statement, unless that swallows a definition.
                 swallowed = self.lines[first_end:end]
@@ -86,6 +82,27 @@ class Salvage:
                     end = first_end
                 self._mend(start, end, margin, definitions_only)
             start = end
+
+    def _run_on(
+        self, start: int, end: int, stop: int, margin: str, error: tuple[int, str] | None
+    ) -> tuple[int, tuple[int, str] | None]:
+        """A string or a bracket may rightly run on past the margin: its end, and the error then."""
+
+        def goes_on(line: int) -> bool:
+            return line < stop and not self.lines[line].startswith(_CELL)
+
+        stride = 1  # doubles, or pasted data would be parsed again for each of its rows
+        while error and _UNFINISHED.search(error[1]) and goes_on(end):
+            further = end
+            for _ in range(stride):
+                if goes_on(further):
+                    further = self._next_statement(further, stop, margin)
+            found = self._error(start, further, margin)
+            if stride == 1 or (found and found[0] == error[0] and _UNFINISHED.search(found[1])):
+                end, error, stride = further, found, 2 * stride
+            else:
+                stride = 1
+        return end, error
 
     def _mend(self, start: int, stop: int, margin: str, definitions_only: bool) -> None:
         code = [number for number in range(start, stop) if _is_code(self.lines[number])]
@@ -104,7 +121,8 @@ class Salvage:
         stub = f"raise SyntaxError({cause!r})"
         if definition and definition[1] == "def":
             note = f"{cause}. The function {definition[2]} was left out."
-            whole = f"{margin}def {definition[2]}(*{BROKEN}, **_): {stub}"
+            is_name = definition[2].isidentifier() and not keyword.iskeyword(definition[2])
+            whole = f"{margin}def {definition[2] if is_name else BROKEN}(*{BROKEN}, **_): {stub}"
             start, kept = (body, inner + stub) if body else (start, whole)
         else:
             note, kept = f"{cause}. This statement was left out.", f"{margin}pass"
