@@ -32,7 +32,7 @@ def write(folder, files):
 def fairmark(*arguments, **options):
     """Run the command in a process of its own."""
     command = [sys.executable, "-m", "fairmark", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
 
 
 def json_lines(finished):

@@ -14,6 +14,12 @@ CLEAN = "size,weight,kind\n1200,1.5,oak\n3,2.25,elm\n4,1234.5,oak\n"
 SEMICOLONS = CLEAN.replace(",", ";")
 
 
+def as_csv(table):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([table.columns] * table.has_header + table.rows)
+    return text.getvalue()
+
+
 def read(text, **options):
     return read_table(text.encode(), "trees.csv", **options)
 
@@ -43,12 +49,12 @@ def test_a_file_reads_the_same_however_it_was_saved(text):
     table = read(text, label="Kind")
     assert table.X.tolist() == [[1200, 1.5], [3, 2.25], [4, 1234.5]]
     assert table.y.tolist() == ["oak", "elm", "oak"]
-    assert table.as_csv() == CLEAN.encode()
+    assert as_csv(table) == CLEAN
 
 
 def test_excels_unicode_text():
     content = CLEAN.replace(",", "\t").encode("utf-16")
-    assert read_table(content, "trees.txt").as_csv() == CLEAN.encode()
+    assert as_csv(read_table(content, "trees.txt")) == CLEAN
 
 
 @pytest.mark.parametrize(
@@ -67,7 +73,7 @@ def test_excels_unicode_text():
 def test_the_header_is_worked_out(text, has_header):
     table = read(text)
     assert len(table.rows) == text.count("\n") - has_header
-    assert table.as_csv() == text.encode()
+    assert as_csv(table) == text
 
 
 def test_a_stated_header_settles_a_doubt():

@@ -117,6 +117,10 @@ Points = Annotated[Fraction, _parsed(_points), PlainSerializer(str)]
 Seconds = Annotated[float, _parsed(_seconds)]
 Bytes = Annotated[int, _parsed(_bytes)]
 Within = Annotated[Tolerance, _parsed(_tolerance), PlainSerializer(repr)]
+OptionalWithin = Annotated[
+    Within | None,
+    Field(description="The tolerance: 1e-6 is absolute, 0.1% relative. Default: rounding only."),
+]
 Code = Annotated[str, AfterValidator(_code)]
 FileName = Annotated[str, AfterValidator(_file_name)]
 OneOrMore = Annotated[list[T], BeforeValidator(listed), Field(min_length=1)]

@@ -62,7 +62,7 @@ def _parts(value: Any, seen: set[int], depth: int) -> Iterator[float | str]:
         yield f"[{len(value)}"
         for item in value:
             yield from _parts(item, seen, depth + 1)
-    elif isinstance(value, int | float | Fraction) and abs(value) < 1e300:
+    elif isinstance(value, int | float | Fraction) and -1e300 < value < 1e300:
         yield float(value)
     else:
         yield _digest(str(value) if isinstance(value, str | float | None) else "object")

@@ -1,7 +1,5 @@
 """A data set, read from a file as people save them."""
 
-import csv
-import io
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -48,12 +46,6 @@ class Table:
         if self.numeric[self.label] and all(v.is_integer() and abs(v) < 2**53 for v in values):
             return np.array(values, dtype=np.int64)
         return np.array(values)
-
-    def as_csv(self) -> bytes:
-        text = io.StringIO()
-        header = [self.columns] if self.has_header else []
-        csv.writer(text, lineterminator="\n").writerows(header + self.rows)
-        return text.getvalue().encode()
 
     @cached_property
     def _features(self) -> "NDArray[Any]":

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from fairmark.checks.check import Case, Check, Fault, unable_to_fail
 from fairmark.checks.own import Own, follow, own_faults, own_values
-from fairmark.checks.settings import Code, OneOrMore, Settings, Within
+from fairmark.checks.settings import Code, OneOrMore, OptionalWithin, Settings
 from fairmark.values.compare import assert_same, difference
 
 if TYPE_CHECKING:
@@ -26,10 +26,7 @@ class Following(Settings):
 
 class Follows(Check):
     follows: Following = Field(description="A value that must follow from the student's own.")
-    within: Within | None = Field(
-        None,
-        description="The tolerance: 1e-6 is absolute, 0.1% is relative. Default: rounding only.",
-    )
+    within: OptionalWithin = None
 
     def cases(self, assignment: "Assignment") -> list[Case]:
         return [Case(self._judge)]

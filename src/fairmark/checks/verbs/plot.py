@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from fairmark.checks.check import Case, Check, Fault, unable_to_fail
 from fairmark.checks.evidence import Outcome
 from fairmark.checks.own import Own, follow, own_faults, own_values
-from fairmark.checks.settings import Code, OneOrMore, Settings, Within
+from fairmark.checks.settings import Code, OneOrMore, OptionalWithin, Settings
 from fairmark.errors import StaffFault
 from fairmark.values.compare import Mismatch
 
@@ -58,10 +58,7 @@ class Drawing(Settings):
 
 class PlotCheck(Check):
     plot: Drawing = Field(description="Code that draws, and the curves that it must draw.")
-    within: Within | None = Field(
-        None,
-        description="The tolerance: 1e-6 is absolute, 0.1% is relative. Default: rounding only.",
-    )
+    within: OptionalWithin = None
 
     def cases(self, assignment: "Assignment") -> list[Case]:
         return [Case(self._judge)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from fairmark.checks.check import Case, Check, Fault, unable_to_fail
-from fairmark.checks.settings import Code, OneOrMore, Within
+from fairmark.checks.settings import Code, OneOrMore, OptionalWithin
 from fairmark.values.compare import assert_same
 
 if TYPE_CHECKING:
@@ -20,10 +20,7 @@ class SameAsReference(Check):
     same_as_reference: OneOrMore[Code] = Field(
         description="Calls, or statements that end in one, whose values must match the reference's."
     )
-    within: Within | None = Field(
-        None,
-        description="The tolerance: 1e-6 is absolute, 0.1% is relative. Default: rounding only.",
-    )
+    within: OptionalWithin = None
 
     def cases(self, assignment: "Assignment") -> list[Case]:
         return [Case(partial(self._judge, code)) for code in self.same_as_reference]
