@@ -267,6 +267,23 @@ def test_follow_through_reveals_and_lends_nothing(grade):
     assert "empty" not in student_view(result)
 
 
+def test_an_unseen_object_does_not_earn_a_named_mistakes_credit(course):
+    grader = """
+        def test_a(student):
+            if len(student.grow(1).branches) != 2:
+                pytest.fail("The tree is wrong.")
+    """
+    sample = {
+        "edits": {"work.py": [{"old": "2 * bool", "new": "3 * bool"}]},
+        "marks": {"a": 0.5},
+        "diagnosis": "One branch too many.",
+        "credit": "50%",
+    }
+    files = files_for({"a": {"pytest": "test_a.py"}}, grader)
+    grade = course(files | {"graders/a/samples/three.yaml": json.dumps(sample)})
+    assert grade({"work.py": REFERENCE.replace("2 * bool", "0 * bool")}).score == 0
+
+
 def test_needs_skips_a_check_and_says_why(grade):
     checks = {
         "late": {"same_as_reference": "size(grow(1))", "needs": "early"},

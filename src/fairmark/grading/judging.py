@@ -15,7 +15,7 @@ from typing import Any
 
 from fairmark.checks.check import Case
 from fairmark.checks.evidence import Outcome
-from fairmark.checks.remote import CodeFailed
+from fairmark.checks.remote import CodeFailed, Handle
 from fairmark.checks.trial import Trial
 from fairmark.errors import StaffFault, Unjudged, UsageError
 from fairmark.sandbox.process import OutOfTime, Stopped
@@ -77,7 +77,8 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
         if isinstance(error, Mismatch) and error.values:
             answer, alike = show(error.values[0]), likeness(error.values[0])
             cause = slip(*error.values, error.within or ROUNDING)
-        elif call:
+        # Of an object behind a handle, only the message can tell one wrong answer from another.
+        elif call and (not isinstance(call.value, Handle) or any(map(str.isdigit, message))):
             alike = likeness([call.value, words_and_numbers(message[:MAX_DETAIL])])
         lines = ["" if " returned " in message else returned, message, cause, place]
     elif not trial.assignment.has_reference_code and trial.expects_control:
