@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from fairmark.marks.late import Late, lateness, penalty
+from fairmark.rubric.late import Late, lateness, penalty
 
 RULE = {"penalty": "5%", "due": "2027-06-01 17:00", "timezone": "Europe/London"}
 

@@ -15,8 +15,8 @@ import pytest
 from fairmark.checks.evidence import Attempt, Outcome, Use
 from fairmark.errors import UsageError
 from fairmark.intake.submission import Person, Submission
-from fairmark.marks.late import Late
 from fairmark.marks.result import CheckResult, Result, status_of
+from fairmark.rubric.late import Late
 from fairmark.store.current import RUBRIC_CHANGED, WORK_CHANGED, current_marks, marks_for_check
 from fairmark.store.database import FILE_NAME, FORMAT, Store
 from fairmark.store.marking import Conflict, Marking

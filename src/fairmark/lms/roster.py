@@ -12,7 +12,7 @@ from fairmark.errors import StaffFault, UsageError
 from fairmark.intake.submission import Person
 from fairmark.lms import blackboard, canvas, d2l, moodle
 from fairmark.lms.layout import Layout, folded
-from fairmark.marks.late import Extension, read_span
+from fairmark.rubric.late import Extension, read_span
 from fairmark.values.rows import Row, read_rows
 
 HEADINGS = {

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from fairmark.checks.settings import Bytes, OneOrMore, Seconds, Settings
-from fairmark.marks.late import Span
+from fairmark.rubric.late import Span
 
 When = Literal["visible", "after_due_date", "after_published", "hidden"]
 

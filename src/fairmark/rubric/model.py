@@ -16,8 +16,8 @@ from fairmark.checks.settings import (
     Settings,
     listed,
 )
-from fairmark.marks.late import Late
 from fairmark.rubric.gradescope import Gradescope, Handout
+from fairmark.rubric.late import Late
 
 DottedName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 Name = Annotated[str, Field(pattern=r"^[^\W\d_]\w*$")]

@@ -19,10 +19,10 @@ from fairmark.grading.samples import surprises
 from fairmark.intake.files import read_submission
 from fairmark.intake.match import arrange
 from fairmark.intake.submission import Submission
-from fairmark.marks.late import lateness, penalty
 from fairmark.marks.result import Result, rounded
 from fairmark.output.terminal import print_result
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.late import lateness, penalty
 from fairmark.rubric.model import Rubric
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.archive import write_whole

@@ -13,8 +13,8 @@ import msgpack
 
 from fairmark.checks.evidence import Attempt, Outcome, Use
 from fairmark.intake.submission import Person
-from fairmark.marks.late import Extension, Late
 from fairmark.marks.result import CheckResult
+from fairmark.rubric.late import Extension, Late
 
 
 @dataclass(frozen=True)
