@@ -171,3 +171,15 @@ def test_the_process_that_draws_a_pdf_cannot_read_staff_files(tmp_path):
     command = [sys.executable, "-c", f"{code}print(open({str(marker)!r}).read())"]
     finished = subprocess.run(command, cwd=tmp_path / "drawer", capture_output=True, timeout=60)
     assert finished.stdout == b"confined\n" and b"marker.txt" in finished.stderr
+
+
+def test_a_dropped_student_goes_and_an_unreadable_one_is_one_row(graded):
+    client = connect(graded)
+    mark(client, graded.path("Ada Byron", "4/why"), items=[0])
+    graded.run("drop", "averages", "Ada Byron")
+    for page in ("students", "history"):
+        response = client.get(f"/TOKEN/a/averages/{page}")
+        assert response.status_code == 200 and "Byron" not in response.text
+    write(graded.root / "class", {"Fay Gill.zip": b"PK\x03\x04 cut short"})
+    graded.grade()
+    assert "<b>1/mean</b> and 3 more" in client.get("/TOKEN/a/averages/queue").text

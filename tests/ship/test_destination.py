@@ -25,7 +25,7 @@ def test_only_our_own_zips_are_replaced(tmp_path, monkeypatch):
         assert refused.returncode == 2 and "Choose another name" in refused.stderr
     assert (tmp_path / "submissions.zip").read_bytes() == before
 
-    for command in ("handout", "gradescope", "export"):
+    for command in ("handout", "gradescope", "export", "report"):
         refused = fairmark(command, "sums", "-o", "handouts/sums/made")
         assert refused.returncode == 2 and "is in handouts/" in refused.stderr
     assert not (tmp_path / "handouts").exists()

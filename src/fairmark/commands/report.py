@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from fairmark.output.destination import refuse_course_folders
     from fairmark.output.lists import print_lists
     from fairmark.report.site import write_report
     from fairmark.rubric.assignment import Assignment
@@ -23,6 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     course = Course.find(arguments.course)
     assignment, results = Assignment.load(course, arguments.name), course.results(arguments.results)
     folder = arguments.output or results / f"{assignment.name}-report"
+    refuse_course_folders(course, folder)
     with Store(results) as store:
         written = write_report(assignment, store, folder)
     count = len(written.students)

@@ -1,7 +1,7 @@
 """The pages that look over a class: progress, the queue, students and history."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -21,9 +21,9 @@ HISTORY_LENGTH = 2_000  # changes; marking identical answers together makes one 
 
 @dataclass(frozen=True)
 class Waiting:
-    """Students who await a person for one reason on one check."""
+    """Students who await a person for one reason."""
 
-    check: str
+    checks: list[str]
     reason: str
     students: list[Student]
 
@@ -64,12 +64,21 @@ def _waiting(visit: Visit) -> dict[str, list[Waiting]]:
                 why = "\n".join(dict.fromkeys(causes)) or mark.result.staff_feedback
                 why = why if mark.result.score is None else mark.stale
                 key = check, why, sameness(mark, visit.rubric)
-                entry = Waiting(check, visit.veiled(why, student), [])
+                entry = Waiting([check], visit.veiled(why, student), [])
                 entries[heading].setdefault(key, entry).students.append(student)
     return {
-        heading: sorted(entries[heading].values(), key=lambda entry: -len(entry.students))
-        for heading in sorted(entries, reverse=True)
+        heading: _merged(entries[heading].values()) for heading in sorted(entries, reverse=True)
     }
+
+
+def _merged(entries: Iterable[Waiting]) -> list[Waiting]:
+    """A cause that hits the same students on many checks, as an unreadable zip does, is one row."""
+    rows: dict[Hashable, Waiting] = {}
+    for entry in entries:
+        key = entry.reason, *(student.id for student in entry.students)
+        if rows.setdefault(key, entry) is not entry:
+            rows[key].checks.extend(entry.checks)
+    return sorted(rows.values(), key=lambda row: -len(row.students))
 
 
 def _heading(visit: Visit, mark: Mark) -> str:
@@ -117,12 +126,14 @@ def history(visit: Visit) -> ResponseReturnValue:
 
 
 def _history(visit: Visit, changes: list[Change]) -> dict[str, object]:
+    by_name = {student.marks.name: student for student in visit.students.values()}
+    changes = [c for c in changes if c.kind == "item" or c.submission in by_name]  # not dropped
     latest = {(c.kind, c.submission, c.name): c.action for c in reversed(changes)}
     items = reversed(visit.marking.history("", limit=-1))
     return {
         "actions": [list(group) for _, group in groupby(changes, lambda change: change.action)],
         "in_force": set(latest.values()),
-        "by_name": {student.marks.name: student for student in visit.students.values()},
+        "by_name": by_name,
         "items": {change.name: change.value for change in items if change.value},
     }
 

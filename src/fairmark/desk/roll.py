@@ -59,10 +59,13 @@ class Roll:
         with self._lock, marking.store.transaction(write=False):
             latest = marking.store.rows(LATEST, marking.assignment)[0]
             if latest != self._latest:
-                names = self._touched(marking) if latest[0] == self._latest[0] else None
-                students = dict(self._students)
-                for name in marking.results.names() if names is None else names:
+                is_same_run = latest[0] == self._latest[0]
+                students = dict(self._students) if is_same_run else {}
+                for name in self._touched(marking) if is_same_run else marking.results.names():
                     id_ = token_of(marking.assignment, name)
+                    if marking.results.grading(name)[1].dropped:
+                        students.pop(id_, None)
+                        continue
                     marks = _without_images(marks_of(marking, name))
                     students[id_] = Student(id_, names_of(marks.people, name), marks)
                 ordered = sorted(students.values(), key=lambda student: student.name.casefold())

@@ -1,6 +1,7 @@
 """A submission as the marker reads it: a tab for each file, and the model answer beside it."""
 
 import io
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import PurePosixPath
@@ -57,13 +58,15 @@ class Work:
             if found := candidates(names, wanted):
                 keys[min(found, key=lambda name: (_rank(name), len(name)))] = wanted
         numbers = {name: number for number, name in enumerate(names)}
+        bases = Counter(PurePosixPath(name).name for name in names)
         return [
-            Tab(keys.get(name, str(numbers[name])), self._label(name), name, numbers[name])
+            Tab(keys.get(name, str(numbers[name])), self._label(name, bases), name, numbers[name])
             for name in {**keys, **numbers}
         ]
 
-    def _label(self, name: str) -> str:
-        return self._visit.veiled(PurePosixPath(name).name, self._student)
+    def _label(self, name: str, bases: Counter[str]) -> str:
+        base = PurePosixPath(name).name
+        return self._visit.veiled(name if bases[base] > 1 else base, self._student)
 
     @cached_property
     def plots(self) -> list[tuple[str, str]]:
