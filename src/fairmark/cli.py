@@ -52,7 +52,10 @@ def main() -> int:
     except (UsageError, StaffFault, OSError) as error:
         from fairmark.values.show import printable
 
-        print(printable(str(error)), file=sys.stderr)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}."
+        print(printable(message), file=sys.stderr)
         return 3 if isinstance(error, StaffFault) else 2
     except KeyboardInterrupt:
         return 130

@@ -4,7 +4,8 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from fairmark.rubric.late import Late, lateness, penalty
+from fairmark.marks.late import lateness, penalty
+from fairmark.rubric.late import Late
 
 RULE = {"penalty": "5%", "due": "2027-06-01 17:00", "timezone": "Europe/London"}
 

@@ -4,7 +4,6 @@ Work that is pending, in error or stale gets no mark, and is listed.
 """
 
 import argparse
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from fairmark.lms.sheet import choose_column, fill
     from fairmark.lms.totals import Total, by_question
-    from fairmark.output.destination import refuse_course_folders
+    from fairmark.output.destination import refuse_course_folders, write_whole
     from fairmark.output.lists import print_lists
     from fairmark.rubric.assignment import Assignment
     from fairmark.store.current import current_marks
@@ -59,13 +58,13 @@ def run(arguments: argparse.Namespace) -> int:
         column = choose_column(sheet, arguments.column, titles)
         filled = fill(sheet, column, totals, arguments.scale)
         output = output or sheet.path.with_stem(f"{sheet.path.stem}-marked")
-        _replace(output, filled.content)
+        write_whole(output, filled.content)
         lists = filled.remarks
         outcome = f'{output}: {filled.count} of {len(sheet.students)} marks are in "{column.title}"'
         outcome += f", ready for {sheet.layout.system}." if filled.count else "."
     else:
         if output:
-            _replace(output, by_question(totals).encode("utf-8-sig"))  # Excel needs the mark
+            write_whole(output, by_question(totals).encode("utf-8-sig"))  # Excel needs the mark
         else:
             sys.stdout.write(by_question(totals))
         waiting = [f"{one.submission}: {one.status}" for one in totals if one.score is None]
@@ -97,18 +96,3 @@ def _sheet(arguments: argparse.Namespace) -> "Roster | None":
     if arguments.column or arguments.scale:
         raise UsageError("--column and --scale are for a grade sheet. Name one with --sheet.")
     return None
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """A kill or a full disk leaves the old file whole."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)  # a pipe or a device
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.touch(mode=path.stat().st_mode if path.exists() else 0o666)
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

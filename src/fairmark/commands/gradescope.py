@@ -17,8 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from fairmark.course import Course
+    from fairmark.output.destination import write_whole
     from fairmark.rubric.assignment import Assignment
-    from fairmark.ship.archive import check_destination, write_whole
+    from fairmark.ship.archive import check_destination
     from fairmark.ship.bundle import build_bundle
     from fairmark.ship.settings import misfits
     from fairmark.values.show import printable

@@ -13,9 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from fairmark.course import Course
+    from fairmark.output.destination import write_whole
     from fairmark.rubric.assignment import Assignment
     from fairmark.sandbox.launcher import Launcher
-    from fairmark.ship.archive import check_destination, write_whole
+    from fairmark.ship.archive import check_destination
     from fairmark.ship.handout import CHECKER, build_handout
     from fairmark.values.show import counted, printable
 

@@ -65,10 +65,9 @@ def _table(result: Result) -> Table:
         table.add_row(plain(name), marks_text(total, out_of), Text(", ").join(words))
     open_marks = [f"{rounded(result.pending)} pending"] * bool(result.pending)
     open_marks += ["incomplete: see the errors"] * result.has_error
+    score = result.score if any(check.score is not None for check in result.checks) else None
     table.add_row()
-    table.add_row(
-        "Total", marks_text(result.score, result.max_score), ", ".join(open_marks), style="bold"
-    )
+    table.add_row("Total", marks_text(score, result.max_score), ", ".join(open_marks), style="bold")
     return table
 
 

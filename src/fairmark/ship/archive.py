@@ -1,7 +1,6 @@
 """Zips that are the same every time they are built."""
 
 import io
-import os
 import stat
 import zipfile
 from collections.abc import Mapping
@@ -36,14 +35,3 @@ def check_destination(course: Course, path: Path) -> None:
     refuse_course_folders(course, path)
     if path.exists() and not (path.is_file() and path.read_bytes().endswith(COMMENT)):
         raise UsageError(f"{path} exists, and is not a zip of Fairmark's. Choose another name.")
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, even if this process is killed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -19,13 +19,13 @@ from fairmark.grading.samples import surprises
 from fairmark.intake.files import read_submission
 from fairmark.intake.match import arrange
 from fairmark.intake.submission import Submission
+from fairmark.marks.late import lateness, penalty
 from fairmark.marks.result import Result, rounded
+from fairmark.output.destination import write_whole
 from fairmark.output.terminal import print_result
 from fairmark.rubric.assignment import Assignment
-from fairmark.rubric.late import lateness, penalty
 from fairmark.rubric.model import Rubric
 from fairmark.sandbox.launcher import Launcher
-from fairmark.ship.archive import write_whole
 from fairmark.ship.metadata import Metadata, refusal
 from fairmark.ship.results import NEEDS_STAFF, Entry, entry, is_manual, results_for, unfinished
 from fairmark.ship.settings import GRADING_SHARE, within_container

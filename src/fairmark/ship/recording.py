@@ -15,9 +15,9 @@ from fairmark.grading.parameters import stated_id
 from fairmark.grading.samples import SampleSettings, load_samples
 from fairmark.intake.match import Work
 from fairmark.intake.submission import Person, Submission
+from fairmark.output.destination import write_whole
 from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.launcher import Launcher
-from fairmark.ship.archive import write_whole
 from fairmark.ship.leaks import find_leaks
 from fairmark.ship.plan import Diagnosis, Plan
 from fairmark.ship.public_rubric import HIDDEN, PublicRubric

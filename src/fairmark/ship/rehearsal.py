@@ -14,8 +14,8 @@ from rich.console import Console
 from fairmark.errors import UsageError
 from fairmark.intake.files import zip_tree
 from fairmark.marks.feedback import OUR_FAULT
+from fairmark.output.destination import write_whole
 from fairmark.sandbox.launcher import Launcher
-from fairmark.ship.archive import write_whole
 from fairmark.ship.autograder import Layout, autograde
 from fairmark.ship.results import Entry
 from fairmark.ship.views import print_results

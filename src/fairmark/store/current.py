@@ -6,8 +6,8 @@ from datetime import datetime
 from fractions import Fraction
 
 from fairmark.intake.submission import Person
+from fairmark.marks.late import Penalty, lateness, penalty
 from fairmark.marks.result import CheckResult, Result, status_of
-from fairmark.rubric.late import Penalty, lateness, penalty
 from fairmark.store.database import Store
 from fairmark.store.marking import Change, Marking, version, worth
 from fairmark.store.records import Decision, Enrolled, Grading, Item, Run
