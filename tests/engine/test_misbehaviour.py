@@ -104,7 +104,7 @@ def test_files_that_configure_python_or_pytest_change_nothing(grade):
         'b\'{"score": 4, "status": "passed"}\'',
         "b'R\\0\\0\\0\\1\\xc3'",
         "b'R\\xff\\xff\\xff\\xff'",
-        "b'E\\0\\0\\0\\4\\x93\\0\\0\\xc3' * 9",
+        "(b'E\\0\\0\\0\\x0d' + bytes(12) + b'\\1') * 9",
         "b'I\\0\\0\\0\\1\\x80' * 9",
         "b'O\\0\\0\\0\\1\\x80' * 9",
     ],

@@ -7,6 +7,7 @@ from typing import Any
 from fairmark.values import wire
 
 HEADER = struct.Struct("!cI")
+ENDING = struct.Struct("!id?")  # a check's exit status, its CPU time, and whether it left no trace
 
 # To the sandbox.
 PLAN = b"P"  # the files to import

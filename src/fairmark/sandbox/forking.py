@@ -2,7 +2,7 @@
 
 import ctypes
 import mmap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from fairmark.sandbox.confine import libc
 
 _HUGE_PAGE = 2 << 20
 _MADV_COLLAPSE = 25
+_LARGE_LIBRARIES = ("scipy.stats", "sklearn", "pandas", "matplotlib.pyplot")
+_anchors: list[bytes] = []
 
 
 class _Region(NamedTuple):
@@ -31,6 +33,16 @@ def _is_mostly_used(page: int) -> bool:
     present = ctypes.create_string_buffer(_HUGE_PAGE // mmap.PAGESIZE)
     libc.call("mincore", page, _HUGE_PAGE, present)
     return present.raw.count(1) > len(present) // 2
+
+
+def reserve_arenas(libraries: Iterable[str]) -> None:
+    """Have Python map the memory for large libraries' objects now, side by side.
+
+    Left to itself it maps a megabyte at a time between their files, where no huge page fits.
+    """
+    if not _anchors and any(name.startswith(_LARGE_LIBRARIES) for name in libraries):
+        blocks = [bytes(470) for _ in range(36 * 2048)]  # 512 bytes each
+        _anchors.extend(blocks[::1900])  # one in each megabyte keeps it mapped
 
 
 def compact() -> None:

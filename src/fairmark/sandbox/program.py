@@ -68,6 +68,12 @@ def _decoded(payload: bytes, shape: Any) -> Any:
         raise Stopped("interfered with the grader's connection") from None
 
 
+def _ending(payload: bytes) -> tuple[int, float, bool]:
+    if len(payload) != channel.ENDING.size:
+        raise Stopped("interfered with the grader's connection")
+    return channel.ENDING.unpack(payload)
+
+
 class Program:
     """Imports when it is first needed, and again after anything has spoilt the import."""
 
@@ -103,11 +109,11 @@ class Program:
             if not self._in_check:
                 self._in_check = True
                 sandbox.allow(self._allowance)
-                frames = frame(channel.FORK, wire.pack(self._allowance.memory)) + frames
+                frames = frame(channel.FORK, b"%d" % self._allowance.memory) + frames
             sandbox.send(frames)
             kind, payload = sandbox.receive()
             if kind != channel.REPLY:
-                raise Stopped(_cause_of_death(_decoded(payload, tuple[int, float, bool])[0]))
+                raise Stopped(_cause_of_death(_ending(payload)[0]))
         except BaseException as error:
             self.close()
             if isinstance(error, Stopped) and self._launcher.is_broken():
@@ -127,7 +133,7 @@ class Program:
             with suppress(Stopped):
                 self._sandbox.allow(Allowance(1, self._allowance.memory))
                 self._sandbox.send(frame(channel.END))
-                _, seconds, clean = _decoded(self._sandbox.receive()[1], tuple[int, float, bool])
+                _, seconds, clean = _ending(self._sandbox.receive()[1])
                 self.seconds += seconds if 0 <= seconds < 1e6 else 0
         if not clean:
             self.close()

@@ -44,6 +44,7 @@ class Template:
                 return
             order, detail = json.loads(message)
             if order == "preload":
+                forking.reserve_arenas(detail)
                 serve.preload(detail)
                 forking.compact()
             elif order == "end":

@@ -9,7 +9,7 @@ import tempfile
 import warnings
 from contextlib import suppress
 
-from fairmark.sandbox.channel import CALL, ENDED, IMPORTED, PROBE, REPLY, Channel, frame
+from fairmark.sandbox.channel import CALL, ENDED, ENDING, IMPORTED, PROBE, REPLY, Channel, frame
 from fairmark.sandbox.inside import importer, locks, probe, requests, seeds
 from fairmark.sandbox.inside.snapshot import Snapshot, left_running
 
@@ -72,17 +72,18 @@ def serve(channel: Channel, can_fork: bool) -> None:
     gc.freeze()
     channel.send(IMPORTED, report | {"reusable": can_fork})
     while True:
-        _, memory = channel.receive_value()
+        _, memory = channel.receive()
         if not snapshot or (pid := fork()) == 0:
-            if memory < order["memory"]:
-                _limit_memory(memory)
+            if int(memory) < order["memory"]:
+                _limit_memory(int(memory))
             return _answer_calls(channel)
         if pid < 0:
             raise OSError("no process could be started")
         _, status, usage = os.wait4(pid, 0)
         clean = not left_running() and snapshot.restore()
         seconds = usage.ru_utime + usage.ru_stime
-        channel.send(ENDED, [os.waitstatus_to_exitcode(status), seconds, clean])
+        ending = ENDING.pack(os.waitstatus_to_exitcode(status), seconds, clean)
+        channel.connection.sendall(frame(ENDED, ending))
 
 
 def _answer_calls(channel: Channel) -> None:

@@ -3,7 +3,6 @@
 import _thread
 import os
 import shutil
-from contextlib import suppress
 
 from fairmark.sandbox.inside import work
 
@@ -12,11 +11,12 @@ _DESCRIPTORS = range(3, 32)
 
 def left_running() -> bool:
     """Whether this process has threads, which a fork would lose, or children."""
-    with suppress(ChildProcessError):
+    try:
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass
-        return True
-    return _thread._count() > 0
+    except ChildProcessError:
+        return _thread._count() > 0
+    return True
 
 
 def _listing(folder: str) -> dict[str, tuple[int, ...]]:
@@ -49,6 +49,8 @@ class Snapshot:
             for descriptor, offset in self.offsets.items():
                 os.lseek(descriptor, offset, os.SEEK_SET)
             now = _listing(work.folder)
+            if now == self.files:
+                return True
             for path in sorted(now.keys() - self.files.keys(), reverse=True):
                 (os.unlink if now.pop(path) else shutil.rmtree)(path)
         except (OSError, RecursionError):
