@@ -301,9 +301,15 @@ def test_a_questions_cap_binds_its_manual_marks_and_no_other_question(grade):
         "1/prose": {"points": 4, "manual": "Why?"},
         "2": {"points": 4, "same_as_reference": "size(grow(1))"},
     }
-    caps = [{"if_uses": ["statistics.fmean", "numpy"], "points": {"1": 5, "2": 1}}]
+    caps = [
+        {
+            "if_uses": ["statistics.fmean", "numpy", "xml.sax.saxutils.escape"],
+            "points": {"1": 5, "2": 1},
+        }
+    ]
     for change in (
         "from statistics import fmean as f\ndef mean(v): return f(v)",
+        "from xml.sax.saxutils import escape as e\ndef mean(v): return int(e('2'))",
         "def mean(v):\n    import numpy\n    return numpy.mean(v)",
     ):
         result = grade("", change, checks, caps=caps)

@@ -62,9 +62,10 @@ def _arm() -> None:
                     _wrap(name, module, member, everywhere=False)
             continue
         path = name.split(".") if "." in name else ["builtins", name]
-        owner: Any = sys.modules.get(path[0])
-        for part in path[1:-1]:
-            owner = vars(owner).get(part) if owner else None
+        owner: Any = None
+        for depth, part in enumerate(path[:-1], 1):
+            # A module that has only just run is not yet an attribute of its package.
+            owner = sys.modules.get(".".join(path[:depth])) or (owner and vars(owner).get(part))
         _wrap(name, owner, path[-1], everywhere=True)
 
 
