@@ -1,10 +1,13 @@
 """Building small courses, and grading on them."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+import pytest
 
 from fairmark.course import Course
 from fairmark.grading.grader import Grader
@@ -15,6 +18,11 @@ from fairmark.rubric.assignment import Assignment
 ROOT = Path(__file__).parent.parent
 TREES = ROOT / "tests" / "trees"  # a small course with the one assignment "trees"
 RIGHT_TREE = (TREES / "reference" / "trees" / "tree.py").read_text()
+
+
+def lacking(what):
+    """Skip a test that this machine cannot run. CI must have everything."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
 def as_bytes(content):

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import ROOT, write
+from support import ROOT, lacking, write
 
 from fairmark.grading.samples import load_samples
 from fairmark.rubric.assignment import Assignment
@@ -26,7 +26,8 @@ FLAGS = [
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "These tests need Chromium on PATH."
+    if not chromium:
+        lacking("Chromium on PATH")
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
 

@@ -5,7 +5,7 @@ import runpy
 import sys
 from pathlib import Path
 
-import pytest
+from support import lacking
 
 from fairmark.ship.bundle import build_bundle
 
@@ -78,7 +78,7 @@ def test_a_bundle_from_setup_to_results(sums, work, tmp_path):
     """One test, because setting up takes most of its time."""
     python = sys.platform == "linux" and os.geteuid() == 0 and container["find_python_310"]()
     if not python:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs root and Python 3.10")
+        lacking("root and Python 3.10")
     box = container["Container"](tmp_path / "root", python)
     box.upload(build_bundle(sums(tmp_path / "course")))
 

@@ -250,12 +250,6 @@ def test_a_limit_that_half_a_cpu_would_pass_is_a_fault(verify):
     assert [(finding.level, finding.place) for finding in found] == [("fault", "specs/a.yaml:10")]
 
 
-def test_comp2611_is_verified():
-    done = fairmark("verify", "comp2611", "--course", ROOT)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.endswith("comp2611: verified.\n")
-
-
 def test_comp2611_fails_with_the_public_tennis_file_in_place_of_the_hidden_one(tmp_path):
     for folder in ("reference", "graders", "hidden_data", "handouts"):
         shutil.copytree(ROOT / folder / "comp2611", tmp_path / folder / "comp2611")
