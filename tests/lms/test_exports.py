@@ -6,10 +6,10 @@ import pytest
 
 from fairmark.errors import UsageError
 from fairmark.intake.submission import Person
-from fairmark.lms import canvas
 from fairmark.lms.classes import find_class
 from fairmark.lms.matching import enrol
 from fairmark.lms.roster import read_roster
+from fairmark.lms.systems import canvas
 
 SUBMIT = ["tree.py", "report.*"]
 

@@ -15,7 +15,7 @@ from fairmark.cohort.trials import Trials
 from fairmark.course import Course
 from fairmark.grading.fingerprint import of_software
 from fairmark.intake.submission import Submission
-from fairmark.lms import canvas
+from fairmark.lms.systems import canvas
 from fairmark.marks.marking import mark
 from fairmark.marks.result import CheckResult, Result, rounded
 from fairmark.rubric.assignment import Assignment

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from fairmark.intake.files import Tree, Unreadable, gather, open_tree
 from fairmark.intake.match import arrange, candidates, is_pattern
 from fairmark.intake.submission import Person, Submission
-from fairmark.lms import blackboard, canvas, d2l, gradescope, moodle
 from fairmark.lms.entries import Entry, Paths, Upload, entries_of
 from fairmark.lms.layout import folded
+from fairmark.lms.systems import canvas, offering
 
 # What one student calls the parts of their own work.
 PARTS = {
@@ -73,7 +73,7 @@ def find_class(path: Path, submits: Collection[Sequence[str]]) -> Class | None:
     while paths:
         tops = {name.partition("/")[0] for name in paths}
         gathers = "submissions" in folded(folder)
-        for system in (gradescope, moodle, blackboard, d2l, canvas):
+        for system in offering("uploads"):
             uploads = list(system.uploads(tree, paths))
             owners = {upload.owner for upload in uploads} - {""}
             claimed = {upload.path.removeprefix(prefix).partition("/")[0] for upload in uploads}

@@ -10,8 +10,8 @@ from dateutil.parser import parse
 
 from fairmark.errors import StaffFault, UsageError
 from fairmark.intake.submission import Person
-from fairmark.lms import blackboard, canvas, d2l, moodle
 from fairmark.lms.layout import Layout, folded
+from fairmark.lms.systems import offering
 from fairmark.rubric.late import Extension, read_span
 from fairmark.values.rows import Row, read_rows
 
@@ -90,7 +90,7 @@ def _find_header(path: Path, rows: list[Row]) -> tuple[Row, Layout, dict[str, in
         padded, *body = (
             Row(line, cells + [""] * (width - len(cells))) for line, cells in rows[position:]
         )
-        layouts = (system.layout(padded, body) for system in (canvas, blackboard, d2l, moodle))
+        layouts = (system.layout(padded, body) for system in offering("layout"))
         layout = next(filter(None, layouts), Layout("", body, [], {}))
         headings = {
             folded(cell): index

@@ -10,6 +10,7 @@ from fairmark.lms.layout import Column, Layout, folded, number
 from fairmark.values.rows import Row
 
 TITLE = "Moodle"
+TRIED_LAST = "layout"
 FORM = re.compile(
     r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)(?:_?/|_)(?P<file>.+)"
 )

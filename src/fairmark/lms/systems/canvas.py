@@ -10,6 +10,7 @@ from fairmark.lms.layout import Column, Layout, folded, number
 from fairmark.values.rows import Row
 
 TITLE = "Canvas"
+TRIED_LAST = "uploads"
 LATE = "Canvas marks this as late, but not how late. No penalty was applied."
 
 _FILE = r"_(?:\d{%d,}_(?P<file>.+)|(?P<typed>text\.html|link\.html))"
