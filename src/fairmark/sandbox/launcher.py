@@ -32,6 +32,9 @@ _ENVIRONMENT = {
     "JOBLIB_MULTIPROCESSING": "0",
     "LOKY_MAX_CPU_COUNT": "1",
     "MALLOC_ARENA_MAX": "1",  # each further arena would reserve 64 MB of the memory limit
+    # A fork pays for every fresh page, so take them in huge ones and keep them for reuse.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608:"
+    "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=67108864",
 }
 # What the interpreter and its libraries may need in order to start at all.
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT", "APPDATA", "PYTHONUSERBASE")
