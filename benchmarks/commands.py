@@ -108,11 +108,8 @@ def sizes(folder):
         row(name, small[name], large[name], large[name] / small[name])
 
 
-def watch(folder):
-    """From saving comp2611 to its marks, median of nine, with the student's own computation"""
-    copy_course(folder)
-    work = shutil.copytree(ROOT / "submissions/alice", folder / "alice") / "COMP2611_DT.py"
-    command = [*COMMAND, "alice", "--watch", "--json"]
+def _save_to_marks(folder, work):
+    command = [*COMMAND, work.parent, "--watch", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=folder, **pipes) as watcher:
         watcher.stdout.readline()
@@ -124,7 +121,17 @@ def watch(folder):
             watcher.stdout.readline()
             waits.append(time.perf_counter() - start)
         watcher.terminate()
-    row("save to marks", statistics.median(waits))
+    return statistics.median(waits)
+
+
+def watch(folder):
+    """From a save to its marks, median of nine, with the student's own computation"""
+    copy_course(folder)
+    seconds(folder, "new", "example")
+    example = shutil.copytree(folder / "reference/example", folder / "sam")
+    row("new's example", _save_to_marks(folder, next(example.glob("*.py"))))
+    alice = shutil.copytree(ROOT / "submissions/alice", folder / "alice")
+    row("comp2611", _save_to_marks(folder, alice / "COMP2611_DT.py"))
 
 
 if __name__ == "__main__":
