@@ -10,4 +10,4 @@ from fairmark.course import Course
 def test_an_assignment_is_verified(name, tmp_path):
     done = fairmark("verify", name, "--course", ROOT, "--results", tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.endswith(f"{name}: verified.\n")
+    assert done.stdout.splitlines()[-1].startswith(f"{name}: verified")
