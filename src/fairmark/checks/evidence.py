@@ -23,6 +23,10 @@ class Outcome:
     mistake: str = ""  # the name of the known mistake that this matches
     images: tuple[str, ...] = ()  # captured figures, as base64 PNG; for staff alone if `secret`
 
+    @property
+    def is_lost(self) -> bool:
+        return self.state == "judged" and self.credit < 1
+
 
 @dataclass(frozen=True)
 class Use:

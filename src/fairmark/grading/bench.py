@@ -165,16 +165,22 @@ class Bench:
             trial.expects_control = not self.options.replay_only
             yield trial
 
+    @cached_property
+    def _own_parameters(self) -> Parameters | None:
+        """The reference's, if its answers state an ID."""
+        rubric, work = self.assignment.rubric, Work(dict(self.assignment.reference))
+        own_id = stated_id(rubric, work) if rubric.parameters else ""
+        return parameters_for(rubric, own_id) if own_id else None
+
     def control(self, slot: Slot, parameters: Parameters) -> tuple[str, bool]:
         """Run a case with the reference as the student.
 
         Gives why it fails, if it does, and whether the case touches secrets. Raises NeedsSecrets.
         """
-        rubric, work = self.assignment.rubric, Work(dict(self.assignment.reference))
+        work = Work(dict(self.assignment.reference))
         if self.options.replay_only or not work.files:
             return "", False
-        if rubric.parameters and (own_id := stated_id(rubric, work)):
-            parameters = parameters_for(rubric, own_id)
+        parameters = self._own_parameters or parameters
         key = (slot.check_id, slot.number, slot.secret, parameters.values.get("id"))
         if key not in self._controls:
             case = self.cases(slot.check_id, slot.check)[slot.number]

@@ -133,7 +133,7 @@ class Examiner:
         try:
             outcome = judge(case, trial, self._bench.options.seed)
             has_secrets = trial.data.touched_secrets
-            if outcome.state == "judged" and outcome.credit < 1 and outcome.metric is None:
+            if outcome.is_lost and outcome.metric is None:
                 # The reference also shows whether the case would have gone on to a secret.
                 fault, would_have = self._bench.control(slot, self._parameters)
                 has_secrets |= would_have

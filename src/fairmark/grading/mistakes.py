@@ -25,10 +25,6 @@ if TYPE_CHECKING:
 _CLOSE = Tolerance(1e-9, 1e-5)  # for a check that states no tolerance
 
 
-def _is_lost(outcome: Outcome) -> bool:
-    return outcome.state == "judged" and outcome.credit < 1
-
-
 def _is_public(outcome: Outcome) -> bool:
     return not outcome.secret
 
@@ -104,7 +100,7 @@ def _named(
         ours, theirs = list(filter(among, outcomes)), list(filter(among, its))
         return len(ours) == len(theirs) and all(
             (a.state, a.credit) == (b.state, b.credit)
-            and (not _is_lost(a) or (a.likeness and are_alike(a.likeness, b.likeness, within)))
+            and (not a.is_lost or (a.likeness and are_alike(a.likeness, b.likeness, within)))
             for a, b in zip(ours, theirs, strict=True)
         )
 
@@ -112,10 +108,10 @@ def _named(
     in_public, in_marks = agree(_is_public), agree(_counts)
     named, advice = [], sample.settings.diagnosis
     for outcome in outcomes:
-        if _is_lost(outcome) and (in_marks if outcome.secret else in_public):
+        if outcome.is_lost and (in_marks if outcome.secret else in_public):
             outcome = replace(outcome, advice=advice, mistake=sample.submission.name)
             advice = ""  # once is enough
-        if _is_lost(outcome) and _counts(outcome) and in_marks:
+        if outcome.is_lost and _counts(outcome) and in_marks:
             regained = (1 - outcome.credit) * sample.settings.credit
             outcome = replace(outcome, credit=outcome.credit + regained)
         named.append(outcome)

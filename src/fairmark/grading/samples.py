@@ -111,7 +111,7 @@ def surprises(assignment: Assignment, marks: dict[str, Fraction], result: Result
     """How a result differs from a sample's declared marks, by check or question."""
     rubric, checks = assignment.rubric, {check.id: check for check in result.checks}
     listed = {check_id for key in marks for check_id in rubric.checks_in(key)}
-    automatic = [i for i, check in rubric.checks.items() if "manual" not in vars(check)]
+    automatic = rubric.automatic()
     expected = {i: rubric.checks[i].points for i in automatic if i not in listed} | marks
     found = {}
     for key, points in expected.items():

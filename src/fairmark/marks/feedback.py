@@ -11,10 +11,6 @@ OUR_FAULT = "This could not be graded because of a fault on our side. It needs s
 PASSED_IN_PRACTICE = "Right on the public data. The mark comes from hidden data."
 
 
-def _lost(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    return [outcome for outcome in outcomes if outcome.state == "judged" and outcome.credit < 1]
-
-
 def _listed(entries: Iterable[Iterable[str]]) -> list[str]:
     texts = [text for text in dict.fromkeys("\n".join(filter(None, e)) for e in entries) if text]
     more = len(texts) - MAX_CASES_SHOWN
@@ -29,7 +25,7 @@ def _titled(outcome: Outcome, prefix: str = "") -> tuple[str, ...]:
 def for_student(check: Check, outcomes: Sequence[Outcome], salvaged: Sequence[str] = ()) -> str:
     if any(outcome.state == "error" for outcome in outcomes):
         return OUR_FAULT
-    lost = _lost(outcomes)
+    lost = [outcome for outcome in outcomes if outcome.is_lost]
     waiting = [outcome for outcome in outcomes if outcome.state == "pending"]
     public = [outcome for outcome in (*lost, *waiting) if not outcome.secret]
     lines = _listed(_titled(o, "On the public data: " if o.practice else "") for o in public)

@@ -75,6 +75,10 @@ class Rubric(Settings):
         """The checks under a key: 2.1 has 2.1, 2.1/plot and 2.1/plot/training."""
         return [id_ for id_ in self.checks if f"{id_}/".startswith(f"{key}/")]
 
+    def automatic(self) -> list[str]:
+        """The checks that no person has to mark."""
+        return [id_ for id_, check in self.checks.items() if "manual" not in vars(check)]
+
     def limits_of(self, check: Check) -> Limits:
         return check.limits.under(self.limits)
 

@@ -33,6 +33,11 @@ class TimedOut(Stopped):
     pass
 
 
+class Interfered(Stopped):
+    def __str__(self) -> str:
+        return "interfered with the grader's connection"
+
+
 class OutOfTime(StaffFault):
     """Our own deadline passed, which is no fault of the student's."""
 
@@ -85,7 +90,7 @@ class Sandbox:
     def receive(self) -> tuple[bytes, bytes]:
         kind, size = HEADER.unpack(self._read(HEADER.size))
         if size > MAX_BYTES:
-            raise Stopped("interfered with the grader's connection")
+            raise Interfered
         return kind, self._read(size)
 
     def _read(self, size: int) -> bytes:

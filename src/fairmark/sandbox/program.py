@@ -14,7 +14,7 @@ from fairmark.errors import StaffFault
 from fairmark.sandbox import channel
 from fairmark.sandbox.channel import frame
 from fairmark.sandbox.launcher import Launcher
-from fairmark.sandbox.process import Allowance, Sandbox, Stopped
+from fairmark.sandbox.process import Allowance, Interfered, Sandbox, Stopped
 from fairmark.values import wire
 from fairmark.values.show import clipped
 
@@ -58,19 +58,19 @@ def checked(value: object, shape: Any) -> Any:
     try:
         return _adapter(shape).validate_python(value)
     except ValidationError:
-        raise Stopped("interfered with the grader's connection") from None
+        raise Interfered from None
 
 
 def _decoded(payload: bytes, shape: Any) -> Any:
     try:
         return checked(wire.unpack(payload), shape)
     except wire.WireError:
-        raise Stopped("interfered with the grader's connection") from None
+        raise Interfered from None
 
 
 def _ending(payload: bytes) -> tuple[int, float, bool]:
     if len(payload) != channel.ENDING.size:
-        raise Stopped("interfered with the grader's connection")
+        raise Interfered
     return channel.ENDING.unpack(payload)
 
 

@@ -44,7 +44,7 @@ class Rig(ExitStack):
         self.reference = self.submission("the reference", assignment.reference)
         self.right = [self.reference]
         self.right += [s.submission for s in self.samples if not s.settings.marks]
-        self.automatic = [i for i, c in self.rubric.checks.items() if "manual" not in vars(c)]
+        self.automatic = self.rubric.automatic()
         self._options = Options(trusted=True, recordings={})
         self._grader = self.enter_context(Grader(assignment, launcher, self._options))
         self._quick = self.enter_context(

@@ -42,14 +42,10 @@ def load(plan: dict[str, Any], channel: Channel) -> dict[str, object]:
     sys.meta_path.insert(0, importer)
     watch.install(plan["watch"], plan["disabled"])
     work.save_builtins()
-    work.modules += [importlib.import_module(_module_name(name)) for name in plan["modules"]]
+    work.modules += [importlib.import_module(work.module_name(name)) for name in plan["modules"]]
     importer.importing = False
     notes = [note for salvage in importer.salvages.values() for note in salvage.notes]
     return {"failed": importer.failed, "notes": notes[:50], "uses": watch.take_uses()}
-
-
-def _module_name(file: str) -> str:
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def _single_imports(body: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -85,7 +81,7 @@ class _Importer:
 
     def __init__(self, plan: dict[str, Any], channel: Channel) -> None:
         self.plan, self.channel = plan, channel
-        self.files = {_module_name(name): name for name in work.sources}
+        self.files = {work.module_name(name): name for name in work.sources}
         self.salvages: dict[str, Salvage] = {}
         self.failed: dict[str, str] = {}  # by "file statement-number", as in the plan's `skip`
         self.running: list[str] = []

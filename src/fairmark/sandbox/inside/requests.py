@@ -115,7 +115,7 @@ def assign(name: str, value: object) -> None:
 
 
 def _own_modules() -> list[Any]:
-    names = (file.removesuffix(".py").replace("/", ".") for file in work.sources)
+    names = map(work.module_name, work.sources)
     return [sys.modules[name] for name in names if name in sys.modules]
 
 
@@ -177,7 +177,7 @@ def signature(path: str) -> tuple[list[tuple[str, int, bool]], tuple[str, int] |
 def replace(definitions: dict[str, tuple[str, str]]) -> None:
     """Put staff's definitions in place of the student's. Each is its file and its source."""
     for path, (file, source) in definitions.items():
-        module = sys.modules.get(file.removesuffix(".py").replace("/", ".")) or work.modules[0]
+        module = sys.modules.get(work.module_name(file)) or work.modules[0]
         *owners, name = path.split(".")
         made: dict[str, object] = {}
         exec(compile(source, "<reference>", "exec"), vars(module), made)

@@ -44,7 +44,7 @@ def _fresh_state(names: list[str]) -> Iterator[None]:
     before = {path: path.read_bytes() for path in paths if path.is_file()}
     for path in before:
         path.unlink()
-    modules = [file.removesuffix(".py").replace("/", ".") for file in work.sources]
+    modules = [work.module_name(file) for file in work.sources]
     loaded = {name: sys.modules.pop(name) for name in [*modules, "__main__"] if name in sys.modules}
     os.chdir(work.folder)
     seeds.reset(work.seed)

@@ -37,6 +37,10 @@ def restore_builtins() -> None:
     _live_builtins.update(_builtins)
 
 
+def module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 def place_of(frame: FrameType | None) -> tuple[str, int] | None:
     """The innermost line of the student's own on the stack."""
     while frame and frame.f_code.co_filename not in sources:
