@@ -16,7 +16,7 @@ import psutil
 import pytest
 from support import fairmark, json_lines, write
 
-from fairmark.store.current import marks_for_check
+from fairmark.store.current import current_marks
 from fairmark.store.database import Store
 from fairmark.store.marking import Marking
 from fairmark.store.records import Decision
@@ -144,7 +144,7 @@ def test_regrades(here):
 
     write(here, {"graders/sums/test_sums.py": GRADER, "class/bo/sums.py": RIGHT})
     with Store(here / "results") as store:
-        seen = {"al": marks_for_check(store, "sums", "double")["al"].version}
+        seen = {"al": next(current_marks(store, "sums", ["al"])).checks["double"].version}
         Marking(store, "sums").decide("double", seen, Decision(Fraction(1), reason="Copied."), "TA")
     mended = fairmark("class", "--json")
     assert totals(mended) == {"al": 3, "bo": 10}

@@ -167,7 +167,7 @@ def test_marking_by_keyboard(desk, graded):
     ta.press()
     ta.press("Enter")
     ta.press("ArrowLeft", "4")
-    assert graded.marks("Ada Byron").checks["4/why"].comments[-1] == "Useful, if 0 effort"
+    assert graded.marks("Ada Byron").checks["4/why"].comments[-1][0] == "Useful, if 0 effort"
 
     ta.press("t", "ArrowRight")
     ta.sees(".tabs [aria-current]", "stats.py")
@@ -229,7 +229,7 @@ def test_two_markers_and_a_desk_that_stops(desk, graded):
     other.press("Escape")
     other.sees("#alert", "Your comment was: Thin")
     other.sees("#score", "4 / 6")
-    assert graded.marks("Ada Byron").checks["4/why"].comments == ("Outliers move it little",)
+    assert graded.marks("Ada Byron").checks["4/why"].comments == [("Outliers move it little", 4)]
 
     seat.server.terminate()
     seat.server.wait()

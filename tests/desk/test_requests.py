@@ -14,7 +14,7 @@ from werkzeug.test import Client
 from fairmark.desk.app import create_app
 from fairmark.desk.roll import token_of
 from fairmark.desk.visit import Desk
-from fairmark.store.current import WORK_CHANGED
+from fairmark.store.decisions import WORK_CHANGED
 
 
 def connect(graded, marker="TA 1", **options):
@@ -113,6 +113,36 @@ def test_marks_survive_a_regrade_and_changed_work_is_flagged(graded):
     assert "Second thoughts." in page and "Keep the mark" in page and "A proof" in page
     mark(client, ada, items=[0])
     assert WORK_CHANGED not in client.get("/TOKEN/a/averages/queue").text
+
+
+def test_marks_under_one_cap_share_it_whoever_gives_them(graded):
+    graded.edit_rubric("points: {4/why: 3}", "points: {4: 5}")
+    graded.edit_rubric("  5:\n", "  4/drawback:\n")
+    graded.grade()
+    client, checks = connect(graded), ("4/why", "4/drawback")
+    why, drawback = (graded.path("Di Evans", check) for check in checks)
+
+    def scores():
+        return [graded.marks("Di Evans").checks[check].result.score for check in checks]
+
+    assert graded.marks("Di Evans").result.pending == 5 + 2  # and an answer that was not judged
+    assert mark(client, drawback, points="4").status_code == 200
+    assert "from 0 to 1, its cap" in mark(client, why, points="2").text
+    mark(client, why, full="on")
+    assert sum(scores()) == 5
+    mark(client, why, points="0")
+    assert scores() == [0, 4]
+
+
+def test_new_points_ask_for_marks_to_be_confirmed(graded):
+    client, ada = connect(graded), graded.path("Ada Byron", "5")
+    mark(client, ada, points="3")
+    graded.edit_rubric("points: 4\n    manual", "points: 8\n    manual")
+    graded.edit_rubric("total: 20", "total: 24")
+    graded.grade()
+    assert "marked 3 out of 4, and is now out of 8" in client.get("/TOKEN/a/averages/queue").text
+    assert "Keep the mark" in client.get(f"/TOKEN/{ada}").text
+    assert "stale: 5" in graded.run("export", "averages").stdout
 
 
 def test_an_item_edited_at_the_desk_outlasts_a_restart(graded):

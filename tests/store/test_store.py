@@ -17,8 +17,9 @@ from fairmark.errors import UsageError
 from fairmark.intake.submission import Person, Submission
 from fairmark.marks.result import CheckResult, Result, status_of
 from fairmark.rubric.late import Late
-from fairmark.store.current import RUBRIC_CHANGED, WORK_CHANGED, current_marks, marks_for_check
+from fairmark.store.current import RUBRIC_CHANGED, current_marks
 from fairmark.store.database import FILE_NAME, FORMAT, Store
+from fairmark.store.decisions import WORK_CHANGED
 from fairmark.store.marking import Conflict, Marking
 from fairmark.store.records import Decision, Enrolled, Item, Run, pack, unpack
 from fairmark.store.results import Results
@@ -27,13 +28,24 @@ NOW = datetime(2027, 3, 3, 9, 0)
 TEN = Fraction(10)
 
 
-def save(store, name="alice", code=7, *, work=b"x = 1", cap=None, rubric="a", late=None, **more):
+def save(
+    store,
+    name="alice",
+    code=7,
+    *,
+    work=b"x = 1",
+    cap=None,
+    essay=TEN,
+    rubric="a",
+    late=None,
+    **more,
+):
     """Grade `name` with an automatic check `code` (None is an error) and a manual one."""
     status = "error" if code is None else status_of(code, TEN)
     outcome = Outcome("f(1)", credit=Fraction(1, 3), detail="gave \udcff")
     checks = (
         CheckResult("code", status, code and Fraction(code), TEN, outcomes=(outcome,)),
-        CheckResult("essay", "pending", None, TEN, cap=cap),
+        CheckResult("essay", "pending", None, Fraction(essay), cap=cap),
     )
     results = Results(store, "trees")
     run = results.start(Run(NOW, staff_files={"specs/trees.yaml": rubric}, late=late))
@@ -43,6 +55,10 @@ def save(store, name="alice", code=7, *, work=b"x = 1", cap=None, rubric="a", la
 
 def marks(store, name="alice"):
     return next(current_marks(store, "trees", [name]))
+
+
+def essay_scores(store):
+    return [one.checks["essay"].result.score for one in current_marks(store, "trees")]
 
 
 def decide(store, check, decision, name="alice", who="TA 1"):
@@ -104,6 +120,40 @@ def test_caps_bind_manual_marks(store):
         decide(store, "essay", Decision(Fraction(5)))
 
 
+@pytest.mark.parametrize(
+    ("decision", "score", "holds"),
+    [
+        (Decision(Fraction(8)), 8, False),
+        (Decision(Fraction(10)), 10, False),
+        (Decision(Fraction(-2), from_full=True), 18, False),
+        (Decision(from_full=True), 20, True),
+        (Decision(Fraction(0)), 0, True),
+    ],
+)
+def test_a_mark_holds_under_new_points_only_as_the_same_share(store, decision, score, holds):
+    decide(store, "essay", decision)
+    shown = marks(store).checks["essay"].version
+    save(store, essay=20)
+    mark = marks(store).checks["essay"]
+    assert (mark.result.score, mark.settled, mark.needs_confirming) == (score, holds, not holds)
+    with pytest.raises(Conflict, match="points changed"):
+        Marking(store, "trees").decide("essay", {"alice": shown}, decision, "TA 1")
+    decide(store, "essay", decision)
+    assert marks(store).settled
+
+
+@pytest.mark.parametrize(
+    ("given", "regraded", "holds"), [(8, 10, False), (8, 8, True), (8, 3, True), (0, 7, True)]
+)
+def test_an_override_does_not_quietly_hold_down_a_mark_that_has_risen(
+    store, given, regraded, holds
+):
+    decide(store, "code", Decision(Fraction(given), reason="Looked at it."))
+    save(store, code=regraded)
+    mark = marks(store).checks["code"]
+    assert (mark.result.score, mark.settled) == (given, holds)
+
+
 def test_an_override_needs_a_reason_even_for_zero(store):
     with pytest.raises(UsageError, match="reason"):
         decide(store, "code", Decision(Fraction(0)))
@@ -115,18 +165,18 @@ def test_an_override_needs_a_reason_even_for_zero(store):
 def test_a_comment_is_no_mark(store):
     decide(store, "essay", Decision(comment="See me."))
     mark = marks(store).checks["essay"]
-    assert (mark.result.status, mark.comments) == ("pending", ("See me.",))
+    assert (mark.result.status, mark.comments) == ("pending", [("See me.", None)])
 
 
 def test_changing_an_item_updates_everyone_who_has_it(store):
     save(store, "bob")
     marking = Marking(store, "trees")
     marking.put_item("vague", Item("essay", "Vague.", Fraction(-2)), 0, "TA 1")
-    seen = {name: mark.version for name, mark in marks_for_check(store, "trees", "essay").items()}
+    seen = {name: marks(store, name).checks["essay"].version for name in ("alice", "bob")}
     marking.decide("essay", seen, Decision(items=("vague",), from_full=True), "TA 1")
     shown = marking.in_force("item")["vague"].id
     marking.put_item("vague", Item("essay", "Vague.", Fraction(-3)), shown, "TA 2")
-    assert [m.result.score for m in marks_for_check(store, "trees", "essay").values()] == [7, 7]
+    assert essay_scores(store) == [7, 7]
     with pytest.raises(Conflict, match="TA 2"):
         marking.put_item("vague", None, shown, "TA 1")
 
@@ -138,7 +188,7 @@ def test_two_markers_never_overwrite_each_other_unknowingly(store):
         decide(other, "essay", Decision(Fraction(3)), who="TA 2")
     with pytest.raises(Conflict, match="TA 2"):
         Marking(store, "trees").decide("essay", seen, Decision(Fraction(5)), "TA 1")
-    assert [m.result.score for m in marks_for_check(store, "trees", "essay").values()] == [3, None]
+    assert essay_scores(store) == [3, None]
 
 
 def test_undo_steps_back_but_not_over_another_marker(store):
@@ -179,7 +229,7 @@ def test_every_released_format_opens(tmp_path, version):
     with Store(tmp_path) as store:
         alice, results = marks(store), Results(store, "trees")
         assert (alice.score, alice.penalty.points) == (Fraction(25, 2), 1)
-        assert alice.checks["essay"].comments == ("Clear.", "Good.")
+        assert alice.checks["essay"].comments == [("Clear.", Fraction(13, 2)), ("Good.", None)]
         assert [result.score for _, result in results.history("alice")] == [3, 7]
         assert results.file("alice", "tree.py") == b"x = 1"
         assert unpack(results.packed_attempts("alice"))["abc"].outcomes[0].metric == Fraction(4, 5)

@@ -15,7 +15,7 @@ from fairmark.desk.visit import Visit
 from fairmark.desk.work import Work
 from fairmark.errors import UsageError
 from fairmark.marks.result import rounded
-from fairmark.store.marking import Conflict
+from fairmark.store.marking import Conflict, is_same_work
 from fairmark.store.records import Decision, Item
 
 OPEN_SECONDS = 300  # for which other markers pass over an answer that one has opened
@@ -58,8 +58,9 @@ def save(visit: Visit, id_: str, check: str) -> ResponseReturnValue:
     del visit.students
     saved = visit.student(id_, check)
     # The reply carries a new version, which must not cover what this marker has not seen.
-    expected = None if is_blank else replace(decision, files=student.marks.files)
-    if (saved.marks.checks[check].decision, saved.marks.files) != (expected, student.marks.files):
+    now = saved.marks.checks[check]
+    stands = now.decision.as_given == decision if now.decision else is_blank
+    if not stands or not is_same_work(now.version, before.version):
         raise Conflict("This changed again just as you saved.")
     return _page(visit, saved, check, work=None, tab=request.args.get("tab"))
 

@@ -12,7 +12,7 @@ from fairmark.checks.verbs.manual import Manual
 from fairmark.desk.roll import Student, needs_person, sameness, token_of
 from fairmark.desk.visit import Visit
 from fairmark.lms.totals import Total, by_question
-from fairmark.store.current import WORK_CHANGED, Mark, current_marks
+from fairmark.store.current import Mark, current_marks
 from fairmark.store.marking import Change
 from fairmark.store.staff_files import staff_files
 
@@ -82,8 +82,8 @@ def _merged(entries: Iterable[Waiting]) -> list[Waiting]:
 
 
 def _heading(visit: Visit, mark: Mark) -> str:
-    if mark.stale == WORK_CHANGED:
-        return "Work that changed after it was marked"
+    if mark.needs_confirming:
+        return "Marks to confirm, as something has changed"
     if mark.result.status != "pending":
         return "Errors, which are never zeros"
     is_manual = isinstance(visit.rubric.checks.get(mark.result.id), Manual)

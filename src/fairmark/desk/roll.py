@@ -43,7 +43,7 @@ def sameness(mark: Mark, rubric: Rubric) -> Hashable:
     if rubric.parameters or any(answer.endswith("...") for answer in answers):
         return None
     cases = tuple(o.credit == 1 or (o.state, o.credit, o.answer, o.detail) for o in result.outcomes)
-    return cases, result.ceiling, mark.decision and replace(mark.decision, files=""), mark.stale
+    return cases, mark.result.ceiling, mark.decision and mark.decision.as_given, mark.stale
 
 
 class Roll:

@@ -78,7 +78,7 @@ class Work:
 
     @property
     def own_plots(self) -> list[str]:
-        outcomes = self._results.checks(self._name, self._check)[self._check].outcomes
+        outcomes = self._results.checks(self._name)[self._check].outcomes
         return list(dict.fromkeys(image for outcome in outcomes for image in outcome.images))
 
     @cached_property

@@ -7,7 +7,14 @@ from fairmark.checks.evidence import Use
 from fairmark.errors import StaffFault
 from fairmark.marks.feedback import OUR_FAULT
 from fairmark.marks.marking import Marker, mark, with_remark
-from fairmark.marks.result import CheckResult, question_of, rounded, status_of
+from fairmark.marks.result import (
+    CheckResult,
+    SharedCap,
+    question_of,
+    rounded,
+    status_of,
+    with_ceilings,
+)
 from fairmark.rubric.model import Cap
 
 
@@ -26,9 +33,10 @@ def apply_caps(marker: Marker, results: dict[str, CheckResult]) -> list[str]:
             if reliant:
                 use = min((use for use, _ in reliant.values()), key=lambda use: use.secret)
                 unaided = sum((reliant[id_][1] for id_ in ids if id_ in reliant), Fraction(0))
-                _share(results, ids, max(most, unaided))
+                _share(results, SharedCap(tuple(ids), max(most, unaided)))
                 results |= {id_: _explained(results[id_], key, cap, use) for id_ in ids}
                 flags.append(f"{use.place}: uses {use.name}, so caps apply.")
+    results |= with_ceilings(results)
     return list(dict.fromkeys(flags))
 
 
@@ -62,21 +70,14 @@ def _reliance(marker: Marker, id_: str, cap: Cap) -> tuple[Use, Fraction] | None
     return (use, unaided.score) if unaided.score < result.score else None
 
 
-def _share(results: dict[str, CheckResult], ids: list[str], most: Fraction) -> None:
+def _share(results: dict[str, CheckResult], cap: SharedCap) -> None:
     """Marks already earned are scaled down together; a person's marks get what is left."""
-    earned = sum(results[id_].score or Fraction(0) for id_ in ids)
-    room = spare = max(Fraction(0), most - earned)
-    for id_ in ids:
-        result = results[id_]
-        if result.score is None:
-            results[id_] = replace(result, cap=min(result.ceiling, room))
-            room -= results[id_].ceiling
-        else:
-            score = result.score * most / earned if earned > most else result.score
-            status = status_of(score, result.max_score)
-            results[id_] = replace(
-                result, score=score, status=status, cap=min(result.ceiling, score + spare)
-            )
+    earned = sum(results[id_].score or Fraction(0) for id_ in cap.checks)
+    for id_ in cap.checks:
+        result = results[id_] = replace(results[id_], caps=(*results[id_].caps, cap))
+        if result.score and earned > cap.most:
+            score = result.score * cap.most / earned
+            results[id_] = replace(result, score=score, status=status_of(score, result.max_score))
 
 
 def _explained(result: CheckResult, key: str, cap: Cap, use: Use) -> CheckResult:

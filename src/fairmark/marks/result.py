@@ -1,6 +1,7 @@
 """The marks of one submission for one assignment."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -24,6 +25,14 @@ def question_of(check_id: str) -> str:
 
 
 @dataclass(frozen=True)
+class SharedCap:
+    """The most that some checks can earn together, whoever marks them."""
+
+    checks: tuple[str, ...]
+    most: Fraction
+
+
+@dataclass(frozen=True)
 class CheckResult:
     id: str
     status: Status
@@ -35,13 +44,22 @@ class CheckResult:
     practice_feedback: str = ""  # the part of `feedback` that depends on nothing hidden
     hidden: bool = False  # whether the mark depends on anything hidden
     bonus: bool = False
-    cap: Fraction | None = None  # a lower maximum, which binds a person's mark too
+    caps: tuple[SharedCap, ...] = ()
+    cap: Fraction | None = None  # the most that those leave it, beside the other checks' marks
     outcomes: tuple[Outcome, ...] = ()
     public_outcomes: tuple[Outcome, ...] = ()  # of the work as submitted, without any secret
 
     @property
     def ceiling(self) -> Fraction:
         return self.max_score if self.cap is None else self.cap
+
+    def room(self, scores: Mapping[str, Fraction | None]) -> Fraction:
+        """The most that it can earn while the other checks have these scores."""
+        left = [
+            cap.most - sum(scores.get(other) or 0 for other in cap.checks if other != self.id)
+            for cap in self.caps
+        ]
+        return max(Fraction(0), min(self.max_score, *left or [self.ceiling]))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -52,6 +70,29 @@ class CheckResult:
             "feedback": self.feedback,
             "staff_feedback": self.staff_feedback,
         }
+
+
+def within_caps(
+    checks: Sequence[CheckResult], wanted: Mapping[str, Fraction]
+) -> dict[str, Fraction]:
+    """The wanted scores, each lowered in its turn to the room that is left."""
+    scores = {check.id: check.score for check in checks if check.id not in wanted}
+    granted = {}
+    for check in checks:
+        if check.id in wanted:
+            scores[check.id] = granted[check.id] = min(wanted[check.id], check.room(scores))
+    return granted
+
+
+def with_ceilings(results: Mapping[str, CheckResult]) -> dict[str, CheckResult]:
+    scores = {id_: result.score for id_, result in results.items()}
+    return {i: replace(r, cap=r.room(scores)) if r.caps else r for i, r in results.items()}
+
+
+def pending_points(checks: Sequence[CheckResult]) -> Fraction:
+    """The most that people can still give."""
+    waiting = {check.id: check.max_score for check in checks if check.status == "pending"}
+    return sum(within_caps(checks, waiting).values(), Fraction(0))
 
 
 @dataclass(frozen=True)
@@ -72,7 +113,7 @@ class Result:
 
     @property
     def pending(self) -> Fraction:
-        return sum((c.ceiling for c in self.checks if c.status == "pending"), Fraction(0))
+        return pending_points(self.checks)
 
     @property
     def has_error(self) -> bool:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from fairmark.marks.result import CheckResult, Result, rounded
+from fairmark.marks.result import CheckResult, Result, pending_points, rounded
 from fairmark.values.show import printable
 
 COLOURS = {
@@ -58,7 +58,7 @@ def _table(result: Result) -> Table:
         judged = states - {"pending"}
         status = "error" if "error" in states else judged.pop() if len(judged) == 1 else "partial"
         words = [plain(status, COLOURS[status])] if states != {"pending"} else []
-        if pending := sum(check.ceiling for check in checks if check.status == "pending"):
+        if pending := pending_points(checks):
             words.append(plain(f"{rounded(pending)} pending", COLOURS["pending"]))
         name = question + " (bonus)" * all(check.bonus for check in checks)
         total = sum(scores, Fraction(0)) if scores else None

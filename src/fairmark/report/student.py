@@ -60,8 +60,6 @@ def _part(mark: Mark) -> Part:
     if mark.stale:
         words = "This is being looked at again."
         return Part(result.id, result.title, "pending", None, result.max_score, result.bonus, words)
-    comments = [(item.text, item.points) for item in mark.items]
-    comments += [(mark.decision.comment, None)] if mark.decision and mark.decision.comment else []
     images = (
         image for outcome in result.outcomes if not outcome.secret for image in outcome.images
     )
@@ -74,6 +72,6 @@ def _part(mark: Mark) -> Part:
         result.bonus,
         AWAITING.sub("", result.feedback).strip() if mark.by_hand else result.feedback,
         mark.by_hand and mark.automatic.score is not None,
-        comments,
+        mark.comments,
         list(dict.fromkeys(images)),
     )

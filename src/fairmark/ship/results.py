@@ -74,9 +74,7 @@ def entries_for(rubric: Rubric, checks: Sequence[CheckResult]) -> list[Entry]:
         return any(other.hidden or follows_a_secret(other.id) for other in needed)
 
     def shares_a_cap_with_a_secret(check: CheckResult) -> bool:
-        groups = [rubric.checks_in(key) for cap in rubric.caps for key in cap.points]
-        others = [by_id[i] for ids in groups if check.id in ids for i in ids if i in by_id]
-        return check.cap is not None and any(other.hidden for other in others)
+        return any(by_id[i].hidden for cap in check.caps for i in cap.checks if i in by_id)
 
     settings, entries = rubric.gradescope, []
     for check in checks:

@@ -1,19 +1,19 @@
 """The marks as they stand: automatic results, with markers' decisions and late penalties."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 
 from fairmark.intake.submission import Person
 from fairmark.marks.late import Penalty, lateness, penalty
-from fairmark.marks.result import CheckResult, Result, status_of
+from fairmark.marks.result import CheckResult, Result
 from fairmark.store.database import Store
-from fairmark.store.marking import Change, Marking, version, worth
+from fairmark.store.decisions import decided, doubt
+from fairmark.store.marking import Marking, scores_given, version
 from fairmark.store.records import Decision, Enrolled, Grading, Item, Run
 
 RUBRIC_CHANGED = "The assignment's files have changed since this was graded."
-WORK_CHANGED = "The submission has changed since this was marked."
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,15 @@ class Mark:
         return self.result.score is not None and not self.stale
 
     @property
-    def comments(self) -> tuple[str, ...]:
-        """What markers wrote for the student."""
-        own = [self.decision.comment] if self.decision else []
-        return tuple(filter(None, [*(item.text for item in self.items), *own]))
+    def needs_confirming(self) -> bool:
+        """Whether something has changed under a marker's score."""
+        return self.by_hand and self.stale not in ("", RUBRIC_CHANGED)
+
+    @property
+    def comments(self) -> list[tuple[str, Fraction | None]]:
+        """What markers wrote for the student, with the points that each gave or took."""
+        own = self.decision.comment if self.decision else ""
+        return [(item.text, item.points) for item in self.items] + [(own, None)] * bool(own)
 
 
 @dataclass(frozen=True)
@@ -87,12 +92,13 @@ def current_marks(
 def marks_of(marking: Marking, name: str, staff_files: Mapping[str, str] | None = None) -> Marks:
     with marking.store.transaction(write=False):
         number, grading = marking.results.grading(name)
-        outdated = _outdated(marking, number, staff_files)
-        marks = _marks(marking, marking.items(), name, grading, outdated)
+        run = marking.results.run(number)
+        wanted = marking.results.last_run.staff_files if staff_files is None else staff_files
+        marks = _marks(marking, name, grading, outdated=run.staff_files != wanted)
         reviewed = {flag for flag, change in marking.in_force("flag", name).items() if change.value}
     checks = tuple(mark.result for mark in marks.values())
     result = Result(name, marking.assignment, checks, grading.flags, grading.notes)
-    run, enrolled, lost = marking.results.run(number), grading.enrolled or Enrolled(), Penalty()
+    enrolled, lost = grading.enrolled or Enrolled(), Penalty()
     if (late := run.late) and late.due and grading.submitted_at:
         late_by = lateness(late, grading.submitted_at, extensions=enrolled.extensions)
         lost = penalty(late, late_by, result.score, result.max_score)
@@ -109,57 +115,23 @@ def marks_of(marking: Marking, name: str, staff_files: Mapping[str, str] | None 
     )
 
 
-def marks_for_check(store: Store, assignment: str, check: str) -> dict[str, Mark]:
-    """One check across the class, by submission. It reads no other check."""
-    marking = Marking(store, assignment)
-    with store.transaction(write=False):
-        items = marking.items(check)
-        marks = {}
-        for name in marking.results.names():
-            number, grading = marking.results.grading(name)
-            if check in grading.checks:
-                outdated = _outdated(marking, number, None)
-                marks[name] = _marks(marking, items, name, grading, outdated, check)[check]
-    return marks
-
-
-def _outdated(marking: Marking, run: int, staff_files: Mapping[str, str] | None) -> bool:
-    wanted = marking.results.last_run.staff_files if staff_files is None else staff_files
-    return marking.results.run(run).staff_files != wanted
-
-
-def _marks(
-    marking: Marking,
-    items: dict[str, Item],
-    name: str,
-    grading: Grading,
-    outdated: bool,
-    only: str | None = None,
-) -> dict[str, Mark]:
-    results = marking.results.checks(name, only)
-    changes = marking.in_force("mark", name, only)
-    return {
-        check: _mark(results[check], changes.get(check), items, grading, outdated)
-        for check in ([only] if only else grading.checks)
-    }
-
-
-def _mark(
-    automatic: CheckResult,
-    change: Change | None,
-    items: dict[str, Item],
-    grading: Grading,
-    outdated: bool,
-) -> Mark:
+def _marks(marking: Marking, name: str, grading: Grading, outdated: bool) -> dict[str, Mark]:
+    stored, changes = marking.results.checks(name), marking.in_force("mark", name)
+    automatic = {id_: stored[id_] for id_ in grading.checks}
+    items = marking.items() if changes else {}
+    scores = scores_given(changes, items, automatic)
     behind = RUBRIC_CHANGED if outdated else ""
-    stale = grading.stale.get(automatic.id, behind)
-    shown = version(change, grading.files)
-    if change is None or (decision := change.value) is None:
-        return Mark(automatic, automatic, shown, stale)
-    result = automatic
-    if (score := worth(decision, items, automatic)) is not None:
-        result = replace(automatic, score=score, status=status_of(score, automatic.max_score))
-        stale = WORK_CHANGED if decision.files != grading.files else behind
-    applied = tuple(item for key, item in items.items() if key in decision.items)
-    by_hand = score is not None
-    return Mark(result, automatic, shown, stale, decision, by_hand, applied, change.who, change.at)
+    marks = {}
+    for id_, result in decided(automatic, scores).items():
+        change, stale = changes.get(id_), grading.stale.get(id_, behind)
+        shown = version(change, result, grading.files)
+        if not (change and (decision := change.value)):
+            marks[id_] = Mark(result, automatic[id_], shown, stale)
+            continue
+        if by_hand := id_ in scores:
+            stale = doubt(decision, scores[id_], automatic[id_], grading.files) or behind
+        applied = tuple(item for key, item in items.items() if key in decision.items)
+        marks[id_] = Mark(
+            result, automatic[id_], shown, stale, decision, by_hand, applied, change.who, change.at
+        )
+    return marks

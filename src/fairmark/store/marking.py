@@ -9,7 +9,8 @@ from typing import Any, Literal
 from fairmark.errors import UsageError
 from fairmark.marks.result import CheckResult, rounded
 from fairmark.store.database import Store
-from fairmark.store.records import Decision, Item, pack, unpack
+from fairmark.store.decisions import decided, worth
+from fairmark.store.records import Basis, Decision, Item, pack, unpack
 from fairmark.store.results import Results
 
 Kind = Literal["mark", "item", "flag"]
@@ -38,18 +39,26 @@ class Change:
     value: Any  # a Decision, an Item, or True for a reviewed flag; None when it was removed
 
 
-def version(change: Change | None, files: str) -> str:
-    """A token that differs once the decision or the work under it has changed."""
-    return f"{change.id if change else 0}-{files}"
+def version(change: Change | None, check: CheckResult, files: str) -> str:
+    """A token that differs once the decision, the check's points or the work have changed."""
+    return f"{change.id if change else 0}-{check.max_score}-{files}"
 
 
-def worth(decision: Decision, items: Mapping[str, Item], check: CheckResult) -> Fraction | None:
-    """The mark that a decision gives, within the check's cap. None if it only comments."""
-    parts = [decision.points, check.max_score if decision.from_full else None]
-    parts += [items[key].points for key in decision.items if key in items]
-    if not (points := [part for part in parts if part is not None]):
-        return None
-    return max(Fraction(0), min(sum(points, Fraction(0)), check.ceiling))
+def is_same_work(one: str, other: str) -> bool:
+    """Whether two versions differ in nothing but the decision."""
+    return one.partition("-")[2] == other.partition("-")[2]
+
+
+def scores_given(
+    changes: Mapping[str, Change], items: Mapping[str, Item], results: Mapping[str, CheckResult]
+) -> dict[str, Fraction]:
+    """Markers' scores for one submission's checks, before any cap."""
+    return {
+        id_: score
+        for id_, change in changes.items()
+        if change.value and id_ in results
+        if (score := worth(change.value, items, results[id_])) is not None
+    }
 
 
 class Marking:
@@ -68,24 +77,16 @@ class Marking:
         A decision of None takes the mark away again.
         """
         with self.store.transaction():
-            items = self.items(check)
+            items = self.items()
             values: dict[Subject, object] = {}
             for name, shown in seen.items():
-                files = self.results.grading(name)[1].files
-                last = self._last(("mark", name, check))
-                if shown != version(last, files):
-                    if last and shown.endswith(files):
-                        raise Conflict(f"{last.who} changed this mark while you had it open.")
-                    raise Conflict("This work was handed in again while you had it open.")
-                if decision:
-                    self._validate(decision, items, name, check)
-                values["mark", name, check] = decision and replace(decision, files=files)
+                values["mark", name, check] = self._accepted(decision, items, name, check, shown)
             return self._act(who, values)
 
     def put_item(self, key: str, item: Item | None, seen: int, who: str) -> int:
         """Add, edit or (with None) remove an item. `seen` is its change's id, or 0 if it is new."""
         with self.store.transaction():
-            last = self._last(("item", "", key))
+            last = self.in_force("item").get(key)
             if last and last.value and last.id != seen:
                 raise Conflict(f"{last.who} changed this item while you had it open.")
             return self._act(who, {("item", "", key): item})
@@ -129,30 +130,44 @@ class Marking:
             *(self.assignment, name, limit),
         )
 
-    def in_force(self, kind: Kind, name: str = "", only: str | None = None) -> dict[str, Change]:
+    def in_force(self, kind: Kind, name: str = "") -> dict[str, Change]:
         """The last change to each subject, in the order in which they first appeared."""
         changes = self._changes(
-            "changes.assignment = ? AND kind = ? AND submission = ? AND name = coalesce(?, name)",
-            *(self.assignment, kind, name, only),
+            "changes.assignment = ? AND kind = ? AND submission = ?", self.assignment, kind, name
         )
         return {change.name: change for change in sorted(changes, key=lambda change: change.id)}
 
-    def items(self, check: str | None = None) -> dict[str, Item]:
-        items = {key: change.value for key, change in self.in_force("item").items()}
-        return {key: item for key, item in items.items() if item and check in (None, item.check)}
+    def items(self) -> dict[str, Item]:
+        return {key: change.value for key, change in self.in_force("item").items() if change.value}
 
-    def _validate(self, decision: Decision, items: dict[str, Item], name: str, check: str) -> None:
-        if not (result := self.results.checks(name, check).get(check)):
+    def _accepted(
+        self, decision: Decision | None, items: dict[str, Item], name: str, check: str, shown: str
+    ) -> Decision | None:
+        """The decision as it is stored. Raises if it is out of date, or out of range."""
+        files, results = self.results.grading(name)[1].files, self.results.checks(name)
+        changes = self.in_force("mark", name)
+        if not (result := results.get(check)):
             raise Conflict(f'The rubric has no check "{check}" any more.')
-        if not items.keys() >= set(decision.items):
+        if shown != version(last := changes.get(check), result, files):
+            if last and is_same_work(shown, version(last, result, files)):
+                raise Conflict(f"{last.who} changed this mark while you had it open.")
+            if shown.endswith(files):
+                raise Conflict("This check's points changed while you had it open.")
+            raise Conflict("This work was handed in again while you had it open.")
+        if not decision:
+            return None
+        if not all(key in items and items[key].check == check for key in decision.items):
             raise Conflict("One of these items was removed while you had it open.")
         adjusts = decision.from_full or any(items[key].points for key in decision.items)
-        if decision.points and not adjusts and not 0 <= decision.points <= result.ceiling:
-            capped = ", its cap" if result.ceiling < result.max_score else ""
-            raise UsageError(f"A mark for {check} is from 0 to {rounded(result.ceiling)}{capped}.")
-        overrides = result.status != "pending" and worth(decision, items, result) is not None
-        if overrides and not decision.reason.strip():
+        most = decided(results, scores_given(changes, items, results))[check].ceiling
+        if decision.points and not adjusts and not 0 <= decision.points <= most:
+            capped = ", its cap" if most < result.max_score else ""
+            raise UsageError(f"A mark for {check} is from 0 to {rounded(most)}{capped}.")
+        if (score := worth(decision, items, result)) is None:
+            return replace(decision, files=files)
+        if result.status != "pending" and not decision.reason.strip():
             raise UsageError("Give a reason for overriding the automatic mark.")
+        return replace(decision, files=files, basis=Basis(score, result.max_score, result.score))
 
     def _act(self, who: str, values: Mapping[Subject, object], undoes: int | None = None) -> int:
         if not who.strip():
@@ -162,9 +177,6 @@ class Marking:
         for subject, value in values.items():
             self.store.insert("changes", action, self.assignment, *subject, pack(value))
         return action
-
-    def _last(self, subject: Subject) -> Change | None:
-        return self.in_force(*subject).get(subject[2])
 
     def _history(self, subject: Subject) -> list[Change]:
         return self._changes(

@@ -3,7 +3,7 @@
 Fields are saved by name, so a new field needs only a default. Any other change needs a new FORMAT.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import lru_cache
@@ -13,7 +13,7 @@ import msgpack
 
 from fairmark.checks.evidence import Attempt, Outcome, Use
 from fairmark.intake.submission import Person
-from fairmark.marks.result import CheckResult
+from fairmark.marks.result import CheckResult, SharedCap
 from fairmark.rubric.late import Extension, Late
 
 
@@ -62,6 +62,15 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Basis:
+    """How a check stood when a marker decided it."""
+
+    score: Fraction  # the marker's, before any cap
+    out_of: Fraction
+    automatic: Fraction | None
+
+
+@dataclass(frozen=True)
 class Decision:
     """A marker's word on one check: `points` plus its items' points. A comment may stand alone."""
 
@@ -70,11 +79,20 @@ class Decision:
     from_full: bool = False  # count from the check's maximum, and not from zero
     comment: str = ""  # for the student
     reason: str = ""  # for staff; an override needs one
-    files: str = ""  # the digest of the work that was marked, which the store fills in
+    # The store fills in these two.
+    files: str = ""  # the digest of the work that was marked
+    basis: Basis | None = None
+
+    @property
+    def as_given(self) -> "Decision":
+        return replace(self, files="", basis=None)
 
 
 TAG = ""  # the key that names a record's type
-CLASSES = (Attempt, CheckResult, Decision, Enrolled, Grading, Item, Outcome, Person, Run, Use)
+CLASSES = {
+    *(Attempt, Outcome, Use, CheckResult, SharedCap),
+    *(Run, Grading, Enrolled, Person, Decision, Basis, Item),
+}
 READERS: dict[str, Any] = {
     **{kind.__name__: kind for kind in CLASSES},
     "Fraction": lru_cache(maxsize=4096)(lambda text: Fraction(text)),

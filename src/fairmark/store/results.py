@@ -79,8 +79,8 @@ class Results:
         hint = suggestion(name, self.names())
         raise UsageError(f'{self.assignment} has no results for "{name}". {hint}')
 
-    def checks(self, name: str, only: str | None = None) -> dict[str, CheckResult]:
-        return {check: _unpack_check(record) for check, record in self._packed(name, only).items()}
+    def checks(self, name: str) -> dict[str, CheckResult]:
+        return {check: _unpack_check(record) for check, record in self._packed(name).items()}
 
     def history(self, name: str) -> list[tuple[int, Result]]:
         """A submission's result after each run that graded it, oldest first."""
@@ -170,12 +170,12 @@ class Results:
                 if name in after:
                     self.store.insert("checks", *subject, name, number, None, after[name])
 
-    def _packed(self, name: str, only: str | None = None) -> dict[str, bytes]:
+    def _packed(self, name: str) -> dict[str, bytes]:
         return dict(
             self.store.rows(
                 "SELECT name, record FROM checks WHERE assignment = ? AND submission = ?"
-                " AND until IS NULL AND name = coalesce(?, name)",
-                *(self.assignment, name, only),
+                " AND until IS NULL",
+                *(self.assignment, name),
             )
         )
 

@@ -2,7 +2,6 @@
 
 from fairmark.checks.verbs.manual import Manual
 from fairmark.rubric.model import Rubric
-from fairmark.store.current import marks_for_check
 from fairmark.store.marking import Marking
 from fairmark.store.records import Item
 
@@ -23,10 +22,12 @@ def adopt_items(marking: Marking, rubric: Rubric) -> None:
         current = marking.in_force("item")
         for key in {**adopted, **listed}:
             item, earlier = listed.get(key), adopted.get(key)
-            if item != earlier and (item or not _is_in_use(marking, key, earlier)):
+            if item != earlier and (item or not _is_in_use(marking, key)):
                 marking.put_item(key, item, current[key].id if key in current else 0, AUTHOR)
 
 
-def _is_in_use(marking: Marking, key: str, item: Item | None) -> bool:
-    marks = marks_for_check(marking.store, marking.assignment, item.check) if item else {}
-    return any(mark.decision and key in mark.decision.items for mark in marks.values())
+def _is_in_use(marking: Marking, key: str) -> bool:
+    changes = (
+        c for name in marking.results.names() for c in marking.in_force("mark", name).values()
+    )
+    return any(change.value and key in change.value.items for change in changes)

@@ -1,0 +1,48 @@
+"""What a marker's decisions make of the automatic results."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from fairmark.marks.result import CheckResult, rounded, status_of, with_ceilings, within_caps
+from fairmark.store.records import Basis, Decision, Item
+
+WORK_CHANGED = "The submission has changed since this was marked."
+
+
+def worth(decision: Decision, items: Mapping[str, Item], check: CheckResult) -> Fraction | None:
+    """The mark that a decision gives, before any cap. None if it only comments."""
+    parts = [decision.points, check.max_score if decision.from_full else None]
+    parts += [items[key].points for key in decision.items if key in items]
+    if not (points := [part for part in parts if part is not None]):
+        return None
+    return max(Fraction(0), min(sum(points, Fraction(0)), check.max_score))
+
+
+def decided(
+    automatic: Mapping[str, CheckResult], by_hand: Mapping[str, Fraction]
+) -> dict[str, CheckResult]:
+    """The results with markers' scores in place, as far as the caps let them."""
+    results = dict(automatic)
+    for id_, score in within_caps(list(automatic.values()), by_hand).items():
+        status = status_of(score, results[id_].max_score)
+        results[id_] = replace(results[id_], score=score, status=status)
+    return with_ceilings(results)
+
+
+def doubt(decision: Decision, score: Fraction, automatic: CheckResult, files: str) -> str:
+    """What has changed under a decision that is now worth `score`, if a person must look again."""
+    if decision.files != files:
+        return WORK_CHANGED
+    if not (then := decision.basis):
+        return ""
+    now = Basis(score, automatic.max_score, automatic.score)
+    if now.out_of != then.out_of and now.score * then.out_of != then.score * now.out_of:
+        return (
+            f"This was marked {rounded(then.score)} out of {rounded(then.out_of)}, "
+            f"and is now out of {rounded(now.out_of)}."
+        )
+    has_risen = (now.automatic or 0) * then.out_of > (then.automatic or 0) * now.out_of
+    if now.automatic and has_risen and now.automatic > score:
+        return f"Since this was marked, a regrade has given it {rounded(now.automatic)}."
+    return ""
