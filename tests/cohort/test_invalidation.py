@@ -32,6 +32,7 @@ FILES = {
           larger: {{points: 1, same_as_reference: ["large()"], limits: {{memory: {own}}}}}
           chained: {{points: 1, same_as_reference: ["twice(2)"], with_reference: {helped}}}
           gated: {{points: 1, same_as_reference: ["near(0)"], needs: {needs}}}
+          tabbed: {{points: 1, same_as_reference: ["near(len(\\tunseen.X) * 1000)"], within: 25}}
           written: {{points: 1, pytest: "test_a.py::test_near"}}
           banded:
             points: 4
@@ -92,7 +93,7 @@ INPUTS = {
     "hint": ["Look.", "Think."],
 }
 MOST_RERUN = {"points": 0, "band": 0, "hint": 0, "case": 1, "within": 1, "needs": 1, "helped": 1}
-MOST_RERUN |= {"grader": 1, "helper": 1, "unseen": 2, "label": 2}
+MOST_RERUN |= {"grader": 1, "helper": 1, "unseen": 3, "label": 3}
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -121,7 +122,7 @@ def test_a_regrade_equals_a_fresh_grading(tmp_path, launcher, monkeypatch, seed)
         for changed in [None, *chance.sample(list(INPUTS), len(INPUTS))]:
             if changed:
                 state[changed] = next(one for one in INPUTS[changed] if one != state[changed])
-            values = state | {"total": 12 + state["points"]}
+            values = state | {"total": 13 + state["points"]}
             write(course.root, {name: text.format(**values) for name, text in FILES.items()})
             regraded, reran = grade(store, tmp_path / "results")
             with Store(None) as empty:

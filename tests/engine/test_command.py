@@ -82,3 +82,20 @@ def test_exit_status_tells_a_wrong_call_from_our_error(tmp_path):
     (course / "specs/trees.yaml").write_text("submit: tree.py\ntotal: 1\nchecks: {a: {points: 1}}")
     finished = fairmark(work, cwd=course)
     assert (finished.returncode, finished.stderr[:19]) == (2, "specs/trees.yaml:3:")
+
+
+def test_a_check_worth_nothing_goes_through_every_command(tmp_path):
+    work = "def f(x):\n    # BEGIN SOLUTION\n    return x + 1\n    # END SOLUTION\n"
+    rubric = """
+        submit: [work.py]
+        total: 2
+        checks:
+          gate: {points: 0, same_as_reference: f(1)}
+          main: {points: 2, same_as_reference: f(2), needs: gate, visibility: hidden}
+    """
+    write(tmp_path, {"specs/a.yaml": rubric, "reference/a/work.py": work})
+    write(tmp_path, {"class/al/work.py": work, "class/bo/work.py": "def f(x): return 3"})
+    for words in ("grade class", "report a", "handout a", "rehearse a class/bo", "export a"):
+        finished = fairmark(*words.split(), cwd=tmp_path)
+        assert finished.returncode == 0, finished.stderr
+    assert [row.split(",")[7] for row in finished.stdout.splitlines()] == ["total", "2", "0"]

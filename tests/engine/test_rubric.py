@@ -46,6 +46,8 @@ def load(tmp_path):
         ("points: 6", "points: 5", 4, "add up to 49, not 50"),
         ("points: 6", "points: 6\n    manual: Why?", 23, "Make it two checks"),
         ("points: 6", "points: 6\n    needs: [entrpy]", 25, 'Did you mean "entropy"?'),
+        ("points: 6", "points: 6\n    needs: discussion", 25, "cannot stop this check"),
+        ("total: 50", "total: 50\nlate: {penalty: 5}", 5, "a percentage with its sign"),
         ("points: 6", "points: 6\n    needs: depth", 25, "need each other"),
         ("    points: 6", "\tpoints: 6", 24, "tab"),
         ("within: 1e-6", "within: .inf", 21, "expected a number"),

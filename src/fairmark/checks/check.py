@@ -49,6 +49,7 @@ class Check(Settings):
     limits: Limits = Field(default_factory=Limits, description="This check's own limits.")
 
     runs_code: ClassVar[bool] = True  # whether it runs the student's
+    is_manual: ClassVar[bool] = False
 
     @property
     def is_random(self) -> bool:

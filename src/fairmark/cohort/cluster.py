@@ -49,7 +49,7 @@ def grade_on_cluster(
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise UsageError("--cluster needs Dask: pip install 'fairmark[cluster]'") from None
+        raise UsageError('--cluster needs the cluster extra: pip install ".[cluster]"') from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]

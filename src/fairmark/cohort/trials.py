@@ -1,5 +1,6 @@
 """Work that staff grade only to have a look. Storing it would add a student or change a mark."""
 
+import shlex
 from pathlib import Path
 
 from fairmark.course import STAFF_FOLDERS, Course
@@ -32,7 +33,7 @@ class Trials:
             owner = self._owners[0]
             return (
                 f"Not stored, as this is part of the work of {owner}. If that is no student, "
-                f"run `fairmark drop {self._assignment} '{owner}'` first."
+                f"run `fairmark drop {shlex.join([self._assignment, owner])}` first."
             )
         source = self._classes.get(name)
         if source and not (self._is_class or student_named or self._path.is_relative_to(source)):

@@ -8,7 +8,6 @@ from itertools import groupby
 from flask import Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
-from fairmark.checks.verbs.manual import Manual
 from fairmark.desk.roll import Student, needs_person, sameness, token_of
 from fairmark.desk.visit import Visit
 from fairmark.lms.totals import Total, by_question
@@ -41,8 +40,8 @@ def questions(visit: Visit) -> ResponseReturnValue:
     current = [marks for marks in everyone if marks.run.staff_files == files]
     return visit.page(
         "questions.html",
-        by_hand=[row for row in rows if isinstance(row[1], Manual)],
-        automatic=[row for row in rows if not isinstance(row[1], Manual)],
+        by_hand=[row for row in rows if row[1].is_manual],
+        automatic=[row for row in rows if not row[1].is_manual],
         final=sum(marks.settled for marks in current),
         outdated=len(everyone) - len(current),
         queued=sum(map(len, _waiting(visit).values())) + sum(len(m.open_flags) for m in everyone),
@@ -86,8 +85,7 @@ def _heading(visit: Visit, mark: Mark) -> str:
         return "Marks to confirm, as something has changed"
     if mark.result.status != "pending":
         return "Errors, which are never zeros"
-    is_manual = isinstance(visit.rubric.checks.get(mark.result.id), Manual)
-    return "" if is_manual else "Answers that could not be judged"
+    return "" if visit.rubric.is_manual(mark.result.id) else "Answers that could not be judged"
 
 
 def review_flag(visit: Visit, id_: str, flag: str) -> ResponseReturnValue:

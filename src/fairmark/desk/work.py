@@ -11,7 +11,6 @@ from flask import Response, abort, send_file
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from fairmark.checks.verbs.manual import Manual
 from fairmark.desk import notebook, pdf, prose
 from fairmark.desk.highlight import listing
 from fairmark.desk.roll import Student
@@ -47,7 +46,7 @@ class Work:
         self._visit, self._student, self._check, self._wanted = visit, student, check, tab
         self._results, self._name = visit.marking.results, student.marks.name
         self._question = question_of(check)
-        self._is_manual = isinstance(visit.rubric.checks.get(check), Manual)
+        self._is_manual = visit.rubric.is_manual(check)
 
     @cached_property
     def _files(self) -> list[Tab]:

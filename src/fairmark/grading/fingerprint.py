@@ -50,7 +50,8 @@ def of_check(assignment: Assignment, check: Check, seed: int) -> str:
         staff = digest(assignment.cached(_graders, assignment))
         entries, hidden = rubric.data, assignment.cached(_all_hidden, assignment)
     else:
-        words = set(re.findall(r"\w+", repr(check.inputs()).replace("\\n", " ")))
+        # Escapes go first, or a name after a line end or a tab would have n or t before it.
+        words = set(re.findall(r"\w+", re.sub(r"\\(x..|.)", " ", repr(check.inputs()))))
         staff, entries = "", {name: entry for name, entry in rubric.data.items() if name in words}
         files = {str(entry.hidden) for entry in entries.values()} & assignment.hidden.keys()
         hidden = digest({name: assignment.hidden[name] for name in files})

@@ -67,6 +67,8 @@ def figures(rubric: Rubric, everyone: Sequence[Scores]) -> Figures:
     for id_ in dict.fromkeys(map(question_of, checks)) if whole else ():
         parts = [check for check in checks if question_of(check) == id_]
         points = sum((rubric.checks[check].points for check in parts), Fraction())
+        if not points:  # it is there only for others' `needs`
+            continue
         earned = [sum((scores[check] for check in parts), Fraction()) for scores in whole]
         rest = [total - own for total, own in zip(totals, earned, strict=True)]
         full = earned.count(points) / len(earned)

@@ -9,7 +9,6 @@ import yaml
 
 from fairmark.checks.evidence import Outcome
 from fairmark.checks.verbs.answer import Answer
-from fairmark.checks.verbs.manual import Manual
 from fairmark.marks.result import CheckResult
 from fairmark.rubric.model import Rubric
 
@@ -53,7 +52,7 @@ class WrongValues:
             self._mistakes.setdefault((result.id, name), Group(result.id, [first])).students.append(
                 student
             )
-        if isinstance(check := self._rubric.checks.get(result.id), Manual):
+        if self._rubric.is_manual(result.id):
             return
         # None is what an untouched starter returns.
         wrong = {case: o for case, o in lost.items() if o.answer not in ("", "None")}
@@ -61,7 +60,7 @@ class WrongValues:
         for key, outcome in keys.items():
             self._cases.setdefault(key, Group(result.id, [outcome])).students.append(student)
         # Entries of answers.yaml are separate questions; a function's cases show one mistake.
-        is_written = isinstance(check, Answer)
+        is_written = isinstance(self._rubric.checks.get(result.id), Answer)
         for together in [(key,) for key in keys] if is_written else [tuple(keys)] * bool(keys):
             group = Group(result.id, [keys[key] for key in together])
             self._groups.setdefault(together, group).students.append(student)

@@ -5,7 +5,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from fairmark.checks.settings import Settings
 
 Extension = datetime | timedelta  # a deadline of one's own, or extra time
 
@@ -42,14 +44,11 @@ Span = Annotated[timedelta, BeforeValidator(read_span, json_schema_input_type=st
 Deadline = Annotated[datetime, BeforeValidator(read_deadline, json_schema_input_type=str)]
 
 
-class Late(BaseModel):
+class Late(Settings):
     """What late work loses."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
     penalty: str = Field(
-        pattern=r"^(100|\d{1,2}(\.\d+)?) ?%$",
-        description="What each `per`, or part of one, costs: a percentage such as 5%.",
+        description="What each `per`, or part of one, costs: a percentage such as 5%."
     )
     per: Literal["minute", "hour", "day", "week"] = Field(
         default="day", description="The period that `penalty` is charged for. A day is 24 hours."
@@ -69,6 +68,13 @@ class Late(BaseModel):
     timezone: ZoneInfo | None = Field(
         default=None, description="The zone of times that name none, such as Europe/London."
     )
+
+    @field_validator("penalty")
+    @classmethod
+    def _is_a_percentage(cls, penalty: str) -> str:
+        if not re.fullmatch(r"(100|\d{1,2}(\.\d+)?) ?%", penalty, re.ASCII):
+            raise ValueError("expected a percentage with its sign, from 0% to 100%")
+        return penalty
 
     @model_validator(mode="after")
     def _due_has_a_zone(self) -> "Late":

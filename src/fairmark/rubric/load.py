@@ -90,6 +90,8 @@ def _check_faults(check: Check, rubric: Rubric, ids: list[str]) -> Iterator[Faul
     for needed in check.needs:
         if needed not in ids:
             yield ("needs",), f'there is no check "{needed}". {suggestion(needed, ids)}'
+        elif rubric.is_manual(needed):
+            yield ("needs",), f'"{needed}" is marked later, by hand, so it cannot stop this check'
     if check.with_reference and not check.runs_code:
         yield ("with_reference",), "this check runs none of the student's code. Remove it"
     for key, code in _code_in(check):

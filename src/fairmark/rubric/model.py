@@ -77,7 +77,11 @@ class Rubric(Settings):
 
     def automatic(self) -> list[str]:
         """The checks that no person has to mark."""
-        return [id_ for id_, check in self.checks.items() if "manual" not in vars(check)]
+        return [id_ for id_, check in self.checks.items() if not check.is_manual]
+
+    def is_manual(self, check_id: str) -> bool:
+        """False too for a stored check that the rubric has since lost."""
+        return check_id in self.checks and self.checks[check_id].is_manual
 
     def limits_of(self, check: Check) -> Limits:
         return check.limits.under(self.limits)

@@ -15,6 +15,7 @@ _EXPECTED = {
     "list_type": "expected a list, such as [a, b]",
     "string_type": "expected text; put it in quotes",
     "too_short": "it is empty; give at least one",
+    "string_too_short": "it is empty",
     "string_pattern_mismatch": "expected a Python name",
 }
 

@@ -27,7 +27,7 @@ from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.model import Rubric
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.metadata import Metadata, refusal
-from fairmark.ship.results import NEEDS_STAFF, Entry, entry, is_manual, results_for, unfinished
+from fairmark.ship.results import NEEDS_STAFF, Entry, entry, results_for, unfinished
 from fairmark.ship.settings import GRADING_SHARE, within_container
 from fairmark.values.show import printable
 from fairmark.values.text import decode
@@ -165,7 +165,7 @@ def _left_to_staff(rubric: Rubric, result: Result) -> Iterator[str]:
         most = f"at most {rounded(check.ceiling)}"
         if check.ceiling < check.max_score:
             most = f"CAPPED at {rounded(check.ceiling)} of {rounded(check.max_score)}"
-        if is_manual(rubric, check):
+        if rubric.is_manual(check.id):
             yield f"Mark by hand: {check.id}, {most}."
         elif check.score is None:
             yield f"Not in the score, so adjust it by hand: {check.id}, {most}."

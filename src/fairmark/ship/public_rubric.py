@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from fairmark.checks.check import Check
 from fairmark.checks.settings import names_in
-from fairmark.checks.verbs.manual import Manual
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.document import Decimal
 from fairmark.ship.archive import under
@@ -29,7 +29,7 @@ class PublicRubric:
         for id_, check in rubric.checks.items():
             if id_ in named:
                 self.withheld[id_] = "the rubric withholds it"
-            elif isinstance(check, Manual):
+            elif check.is_manual:
                 continue
             elif check.visibility == "hidden" or not (settings := self._public_cases(id_)):
                 self.withheld[id_] = HIDDEN
@@ -49,12 +49,7 @@ class PublicRubric:
         assignment, rubric = self._assignment, self._assignment.rubric
         written = assignment.document.value
         top = {key: written[key] for key in _SHARED_KEYS.split() if key in written}
-        # A stand-in keeps the total, `needs` and caps valid.
-        top["checks"] = {
-            id_: self.checks.get(id_)
-            or {"points": str(check.points), "bonus": check.bonus, "manual": "On submission."}
-            for id_, check in rubric.checks.items()
-        }
+        top["checks"] = {i: self.checks.get(i) or _stand_in(c) for i, c in rubric.checks.items()}
         random = [id_ in self.checks for id_, check in rubric.checks.items() if check.is_random]
         if any(random):
             top["false_failure_rate"] = str(rubric.false_failure_rate * sum(random) / len(random))
@@ -105,6 +100,13 @@ class PublicRubric:
             if place := secrets.reworded_in(content):
                 return f"{name} holds a solution line ({place}) with other names"
         return ""
+
+
+def _stand_in(check: Check) -> dict[str, Any]:
+    """For a check that stays behind. It never runs, and keeps the total, `needs` and caps valid."""
+    verb = {"manual": "By hand."} if check.is_manual else {"defines": "_", "visibility": "hidden"}
+    needs = {"needs": check.needs} if check.needs else {}
+    return {"points": str(check.points), "bonus": check.bonus, **verb, **needs}
 
 
 def as_yaml(value: object) -> str:

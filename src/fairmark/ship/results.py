@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from fairmark.checks.verbs.manual import Manual
 from fairmark.checks.verbs.measure import Measure
 from fairmark.marks.feedback import OUR_FAULT
 from fairmark.marks.result import CheckResult, Result, rounded
@@ -47,7 +46,7 @@ def unfinished() -> Entry:
 
 
 def results_for(rubric: Rubric, result: Result) -> Entry:
-    checks = [check for check in result.checks if not is_manual(rubric, check)]
+    checks = [check for check in result.checks if not rubric.is_manual(check.id)]
     tests = entries_for(rubric, checks)
     lines = [*result.notes, *_summary(rubric, result, tests)]
     results = {
@@ -59,10 +58,6 @@ def results_for(rubric: Rubric, result: Result) -> Entry:
     if rubric.gradescope.leaderboard:
         results["leaderboard"] = list(_leaderboard(rubric, checks))
     return results
-
-
-def is_manual(rubric: Rubric, check: CheckResult) -> bool:
-    return isinstance(rubric.checks[check.id], Manual)
 
 
 def entries_for(rubric: Rubric, checks: Sequence[CheckResult]) -> list[Entry]:
@@ -120,7 +115,7 @@ def _summary(rubric: Rubric, result: Result, tests: list[Entry]) -> Iterator[str
     for when, words in _LATER.items():
         if any(test["visibility"] == when for test in tests):
             yield words
-    manual = [c.max_score for c in result.checks if is_manual(rubric, c) and not c.bonus]
+    manual = [c.max_score for c in result.checks if rubric.is_manual(c.id) and not c.bonus]
     if manual:
         yield f"Staff mark {rounded(sum(manual, Fraction(0)))} more points by hand."
 

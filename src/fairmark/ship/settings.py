@@ -6,7 +6,6 @@ from math import ceil
 
 from fairmark.checks.check import Fault
 from fairmark.checks.settings import Limits
-from fairmark.checks.verbs.manual import Manual
 from fairmark.checks.verbs.measure import Measure
 from fairmark.errors import suggestion
 from fairmark.rubric.assignment import Assignment
@@ -48,7 +47,7 @@ def _faults(rubric: Rubric) -> Iterator[Fault]:
 def misfits(rubric: Rubric) -> Iterator[str]:
     """The limits that the container is too small or too slow for."""
     settings = rubric.gradescope
-    limits = {i: rubric.limits_of(c) for i, c in rubric.checks.items() if not isinstance(c, Manual)}
+    limits = {i: rubric.limits_of(c) for i, c in rubric.checks.items() if not c.is_manual}
     room = settings.memory - OUR_MEMORY
     if large := [id_ for id_, limit in limits.items() if limit.memory > room]:
         yield (

@@ -24,6 +24,7 @@ class Manual(Check):
     entry: str = Field("", description="The key of answers.yaml that holds the answer, if any.")
 
     runs_code: ClassVar[bool] = False
+    is_manual: ClassVar[bool] = True
 
     def cases(self, assignment: "Assignment") -> list[Case]:
         return [Case(self._judge)]

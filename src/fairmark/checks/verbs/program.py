@@ -33,8 +33,8 @@ class Run(Settings):
     input: str = Field("", description="What is typed on standard input.")
     files: dict[FileName, str] = Field({}, description="Files to put in the working folder.")
     output: str | None = Field(None, description="What it must print. Default: as the reference.")
-    contains: OneOrMore[Annotated[str, StringConstraints(pattern=r"\S")]] = Field(
-        [], description="Phrases that it must print, in place of the whole output."
+    contains: OneOrMore[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]] = (
+        Field([], description="Phrases that it must print, in place of the whole output.")
     )
     writes: dict[FileName, str | None] = Field(
         {}, description="Files that it must write, with their text. A list means as the reference."

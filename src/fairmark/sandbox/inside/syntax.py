@@ -89,7 +89,9 @@ class Salvage:
         """A string or a bracket may rightly run on past the margin: its end, and the error then."""
 
         def goes_on(line: int) -> bool:
-            return line < stop and not self.lines[line].startswith(_CELL)
+            if not error or line >= stop or self.lines[line].startswith(_CELL):
+                return False
+            return not ("never closed" in error[1] and _DEFINITION.match(self.lines[line]))
 
         stride = 1  # doubles, or pasted data would be parsed again for each of its rows
         while error and _UNFINISHED.search(error[1]) and goes_on(end):
