@@ -1,4 +1,5 @@
 import copy
+import random
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from fairmark.checks.many import assert_any_of, assert_best, assert_greedy_tree
+from fairmark.checks.many import assert_any_of, assert_best, assert_greedy_tree, symmetry
 from fairmark.errors import StaffFault
 from fairmark.values.compare import Mismatch
 
@@ -158,3 +159,16 @@ def test_trees_on_categories_with_other_field_names():
     ]:
         with pytest.raises(Mismatch, match=message):
             assert_greedy_tree(tree, rows, labels, split_at_zero_gain=True, **rules)
+
+
+@pytest.mark.parametrize("item", [lambda n: n / 7, lambda n: {n, -n - 1}, lambda n: {"n": [n]}])
+def test_a_long_collection_in_any_order_is_not_compared_pair_by_pair(item, monkeypatch):
+    right = [item(n) for n in range(500)]
+    shuffled = random.Random(0).sample(right, len(right))
+    calls, compare = [], symmetry.difference
+    monkeypatch.setattr(symmetry, "difference", lambda *pair: calls.append(1) or compare(*pair))
+    assert_any_of(shuffled, right, up_to="order")
+    for stranger in (-1000, 1000):
+        with pytest.raises(Mismatch, match="it lacks"):
+            assert_any_of([item(stranger), *shuffled[1:]], right, up_to="order")
+    assert len(calls) < 10 * len(right)

@@ -185,3 +185,13 @@ def test_the_command_needs_no_desk_extra_and_spares_other_files(graded, tmp_path
     site = write(tmp_path / "site", {"index.html": "Our course"})
     refused = fairmark("report", "averages", "--course", graded.root, "-o", site)
     assert refused.returncode == 2 and (site / "index.html").read_text() == "Our course"
+
+
+def test_export_says_once_what_holds_for_many(graded):
+    lines = graded.run("export", "averages").stderr.splitlines()
+    assert lines[:4] == [
+        "Left blank: not final (5)",
+        "  4: pending: 2, 4, 5 (Bo Chen; Cy Diaz; Di Evans; Ed Fox)",
+        "  Ada Byron: pending: 4, 5",
+        "",
+    ]

@@ -92,7 +92,7 @@ def test_a_reused_variable_has_its_last_value_in_practice_and_in_marking(course)
     work = {"work.ipynb": json.dumps({"cells": cells})}
     practice, marked = (check(grade(work, runs=runs), "double") for runs in ("public", "all"))
     assert (practice.score, practice.feedback) == (marked.score, marked.feedback)
-    assert "31" in marked.feedback
+    assert marked.feedback.endswith("work.py:4: answer = 31")
 
 
 def test_feedback_does_not_tell_which_hidden_row_was_right(course):

@@ -19,9 +19,10 @@ RUN = Run(datetime(2027, 3, 1))
 
 def total(score, *person, name=None, **ids):
     score = score and Fraction(score)
-    status = "pending: 2" if score is None else "final"
+    waiting = {"pending": ["2"]} if score is None else {}
     people = (Person(*person, **ids),)
-    return Total(name or person[0], people, {"1": score}, 0, score, Fraction(20), status, (), RUN)
+    questions = {"1": score} | dict.fromkeys(waiting.get("pending", []))
+    return Total(name or person[0], people, questions, 0, score, Fraction(20), waiting, (), RUN)
 
 
 def filled(tmp_path, content, totals, column=None, scale=False):
@@ -96,8 +97,8 @@ def test_whoever_gets_no_mark_is_listed(tmp_path):
     assert result.count == 0
     assert result.remarks == {
         "Not found in the sheet": ["Jo Park could be Park, Jo (013) or Park, Jo (014)", "ngzoë"],
-        "Left as they were: more than one submission": ["Ng, Zoë (011): Zoë Ng, zn"],
-        "Left as they were: not final": ["Li, Bob (012): pending: 2"],
+        "Left as they were: more than one submission": [("Ng, Zoë (011)", "Zoë Ng, zn")],
+        "Left as they were: not final": [("Li, Bob (012)", "pending: 2")],
         "Left as they were: no submission": ["Park, Jo (013)", "Park, Jo (014)"],
     }
 

@@ -14,7 +14,7 @@ from fairmark.checks.remote import Module, Remote
 from fairmark.checks.trial import current_trial
 from fairmark.errors import StaffFault
 from fairmark.sandbox.inside import figures
-from fairmark.values.compare import ROUNDING, Mismatch, Tolerance
+from fairmark.values.compare import Mismatch, Tolerance
 from fairmark.values.show import counted, show
 
 Numbers = NDArray[np.float64]
@@ -228,7 +228,7 @@ class _Wanted:
         self.x = None if x is None else np.asarray(x, float)
         self.spreads = None if spread is None else np.atleast_2d(np.asarray(spread, float))
         self.words = [label] if isinstance(label, str) else list(label)
-        self.within = Tolerance(within) if isinstance(within, int | float) else within or ROUNDING
+        self.within = Tolerance.of(within)
         rows = [self.y, *([] if self.x is None else [self.x])]
         rows += [] if self.spreads is None else list(self.spreads)
         if not all(row.shape == (self.y.size,) and row.size for row in rows):

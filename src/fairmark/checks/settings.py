@@ -122,6 +122,7 @@ OptionalWithin = Annotated[
     Field(description="The tolerance: 1e-6 is absolute, 0.1% relative. Default: rounding only."),
 ]
 Code = Annotated[str, AfterValidator(_code)]
+DottedName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 FileName = Annotated[str, AfterValidator(_file_name)]
 OneOrMore = Annotated[list[T], BeforeValidator(listed), Field(min_length=1)]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fairmark.cohort.class_table import ClassTable, is_unmarked
 from fairmark.cohort.jobs import Job
 from fairmark.cohort.session import Report, Session
-from fairmark.output.lists import print_lists
+from fairmark.output.lists import Line, print_lists
 from fairmark.values.show import clipped, counted
 
 
@@ -17,8 +17,8 @@ class ClassSummary:
         self._tables: dict[str, ClassTable] = {}
         self._order: deque[tuple[str, str]] = deque()
         self._lines: dict[tuple[str, str], str] = {}  # that finished before their turn
-        self._errors: dict[str, list[str]] = {}
-        self._flags: list[str] = []
+        self._errors: list[tuple[str, str]] = []
+        self._flags: list[tuple[str, str]] = []
         self._moves: list[str] = []
         self.count = self._reused = 0
         self._pending = False
@@ -44,7 +44,7 @@ class ClassSummary:
         self._moves += [report.move] * bool(report.move)
         for check in report.errors:
             cause = clipped(check.staff_feedback.partition("\n")[0])
-            self._errors.setdefault(f"{name} {check.id}: {cause}", []).append(result.submission)
+            self._errors.append((result.submission, f"{name} {check.id}: {cause}"))
         if self._as_json:
             self._lines[name, result.submission] = json.dumps(report.as_json())
             while self._order and self._order[0] in self._lines:
@@ -52,16 +52,15 @@ class ClassSummary:
         else:
             title = self._session.assignment(name).rubric.title or name
             self._tables.setdefault(name, ClassTable(title)).add(result, report.score)
-            self._flags += [f"{result.submission}: {flag}" for flag in result.flags]
+            self._flags += [(result.submission, flag) for flag in result.flags]
 
     def show(self, lists: Mapping[str, Sequence[str]], system: str, seconds: float) -> None:
         for name in sorted(self._tables):
             self._tables[name].show()
-        errors = [
-            f"{cause} ({', '.join(who) if len(who) < 4 else counted(len(who), 'submission')})"
-            for cause, who in self._errors.items()
-        ]
-        ours = {"Marks that moved": sorted(self._moves), "Flags": sorted(self._flags)}
+        ours: dict[str, Sequence[Line]] = {
+            "Marks that moved": sorted(self._moves),
+            "Flags": sorted(self._flags),
+        }
         source = f" from {system}" * bool(system)
         reused = f" ({self._reused:,} ran nothing again)" * bool(self._reused)
         closing = f"Graded {counted(self.count, 'submission')}{source} in {seconds:.1f} s{reused}."
@@ -75,4 +74,5 @@ class ClassSummary:
             names = list(self._session.assignments)
             closing += "\nNext: " + "`fairmark desk` for what is pending, then " * self._pending
             closing += f"`fairmark export {'NAME' if names[1:] else names[0]}`."
-        print_lists({**ours, **lists, "Errors, which are never zeros": errors}, closing)
+        errors = {"Errors, which are never zeros": sorted(self._errors)}
+        print_lists({**ours, **lists, **errors}, closing, everyone=self.count)

@@ -67,17 +67,17 @@ def run(arguments: argparse.Namespace) -> int:
             write_whole(output, by_question(totals).encode("utf-8-sig"))  # Excel needs the mark
         else:
             sys.stdout.write(by_question(totals))
-        waiting = [f"{one.submission}: {one.status}" for one in totals if one.score is None]
-        lists = {"Left blank: not final": waiting}
+        waiting = [(one.submission, one.status) for one in totals if one.score is None]
+        lists = {"Left blank: not final": list(waiting)}
         outcome = f"{len(totals) - len(waiting)} of {len(totals)} submissions have a final mark."
     lists["Flags that nobody has reviewed"] = [
-        f"{total.submission}: {flag}" for total in totals for flag in total.flags
+        (total.submission, flag) for total in totals for flag in total.flags
     ]
-    if any("pending" in total.status for total in totals):
+    if any("pending" in total.waiting for total in totals):
         outcome += " Mark what is pending with `fairmark desk`."
-    if any("stale" in total.status for total in totals):
+    if any("stale" in total.waiting for total in totals):
         outcome += " Grade the class again to refresh stale marks; the desk shows any that remain."
-    print_lists(lists, outcome)
+    print_lists(lists, outcome, everyone=len(totals))
     return 0
 
 

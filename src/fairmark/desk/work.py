@@ -17,8 +17,8 @@ from fairmark.desk.roll import Student
 from fairmark.desk.visit import Visit
 from fairmark.intake.match import candidates
 from fairmark.marks.result import question_of
-from fairmark.report.html import text_of
 from fairmark.values.show import printable
+from fairmark.values.text import text_of
 
 MAX_TEXT = 300_000  # bytes that are shown
 MAX_NOTEBOOK = 20_000_000

@@ -1,6 +1,6 @@
 """What grading one assignment needs for every submission: its cases, reference and sandboxes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ from fairmark.grading.options import Options
 from fairmark.grading.parameters import parameters_for, stated_id
 from fairmark.grading.reference import Cache, Conversation, Reference
 from fairmark.intake.match import Work
-from fairmark.rubric.assignment import Assignment, python_sources
+from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox import libraries
 from fairmark.sandbox.launcher import CannotConfine, Launcher
 from fairmark.sandbox.process import Allowance
@@ -91,7 +91,7 @@ class Bench:
         has_arrays = rubric.data or "np." in code or libraries.imported(graders, ["numpy"])
         return ["numpy"] * bool(has_arrays) + ["pandas"] * ("pd." in code)
 
-    def plan(self, files: Mapping[str, bytes], is_staffs: bool) -> Plan:
+    def plan(self, work: Work, is_staffs: bool) -> Plan:
         """How to import these files. Provided files and libraries win over submitted namesakes."""
         assignment, rubric = self.assignment, self.assignment.rubric
         if self._missing_libraries:
@@ -104,10 +104,10 @@ class Bench:
             )
         files = {
             name: content
-            for name, content in files.items()
+            for name, content in work.files.items()
             if name not in provided and name.partition("/")[0].removesuffix(".py") not in known
         }
-        own = python_sources(files)
+        own = {name: source for name, source in work.sources.items() if name in files}
         given = (content for name, content in provided.items() if name.endswith(".py"))
         needed = libraries.imported([*own.values(), *given], known) + self._libraries_of_inputs
         self.launcher.preload(needed)
@@ -131,7 +131,7 @@ class Bench:
             if not self.assignment.has_reference_code:
                 raise StaffFault(f"reference/{self.assignment.name}/ has no Python solution.")
             return Program(
-                self.launcher, lambda: self.plan(self.assignment.reference, is_staffs=True)
+                self.launcher, lambda: self.plan(self.assignment.reference_work, is_staffs=True)
             )
 
         if (recordings := self.options.recordings) is None:
@@ -168,8 +168,8 @@ class Bench:
     @cached_property
     def _own_parameters(self) -> Parameters | None:
         """The reference's, if its answers state an ID."""
-        rubric, work = self.assignment.rubric, Work(dict(self.assignment.reference))
-        own_id = stated_id(rubric, work) if rubric.parameters else ""
+        rubric = self.assignment.rubric
+        own_id = stated_id(rubric, self.assignment.reference_work)
         return parameters_for(rubric, own_id) if own_id else None
 
     def control(self, slot: Slot, parameters: Parameters) -> tuple[str, bool]:
@@ -177,7 +177,7 @@ class Bench:
 
         Gives why it fails, if it does, and whether the case touches secrets. Raises NeedsSecrets.
         """
-        work = Work(dict(self.assignment.reference))
+        work = self.assignment.reference_work
         if self.options.replay_only or not work.files:
             return "", False
         parameters = self._own_parameters or parameters

@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from fairmark.checks import solution
 from fairmark.checks.check import Check
@@ -20,7 +19,7 @@ from fairmark.errors import StaffFault, Unjudged
 from fairmark.grading.bench import Bench, Slot
 from fairmark.grading.judging import judge
 from fairmark.intake.match import Work
-from fairmark.rubric.assignment import Assignment, python_sources
+from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox.inside import requests
 from fairmark.sandbox.process import Stopped, TimedOut
 from fairmark.sandbox.program import Plan, Program
@@ -155,10 +154,6 @@ class Examiner:
         now, runs_left = time.monotonic(), 2 * len(self._expected) - len(self._public) + 1
         return now + (self._deadline - now) * min(0.8, 2 / runs_left)
 
-    @cached_property
-    def _sources(self) -> dict[str, bytes]:
-        return python_sources(self._work.files)
-
     def _plan(self, variant: Variant) -> Plan:
         assignment = self._bench.assignment
         for name, reason in self._work.unclear.items():
@@ -167,7 +162,7 @@ class Examiner:
         is_staffs = self._work.files.items() <= assignment.reference.items()
         rules = assignment.rubric.rules
         return replace(
-            self._bench.plan(self._work.files, is_staffs),
+            self._bench.plan(self._work, is_staffs),
             watch=assignment.rubric.watched(),
             disabled=variant.disabled,
             outline=rules.unchanged if rules.stated() and variant == AS_SUBMITTED else None,
@@ -194,7 +189,7 @@ class Examiner:
         ]
         student = Remote(
             program.exchange,
-            self._sources,
+            self._work.sources,
             is_student=True,
             missing=" ".join(missing),
             sends_bytecode=True,

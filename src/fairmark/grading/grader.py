@@ -111,7 +111,7 @@ class Grader:
         missing = [f"{name} was not submitted." for name in work.missing]
         notes = [*work.notes, *missing, *work.unclear.values()]
         student_id = submission.student_id
-        if rubric.parameters and not student_id and (student_id := stated_id(rubric, work)):
+        if not student_id and (student_id := stated_id(rubric, work)):
             notes.append(f"The student ID {student_id} was taken from the submission itself.")
         parameters = parameters_for(rubric, student_id)
         return work, parameters, notes + [parameters.unknown] * bool(parameters.unknown)

@@ -10,7 +10,9 @@ from fairmark.values.show import clipped
 
 
 def stated_id(rubric: Rubric, work: Work) -> str:
-    """The ID that the submission gives for itself, if any."""
+    """The ID that the submission gives for itself, if the rubric has any use for one."""
+    if not rubric.parameters:
+        return ""
     from fairmark.checks.answers import FILE_NAME, read_answers
 
     try:

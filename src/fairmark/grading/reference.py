@@ -12,6 +12,7 @@ from fairmark.sandbox.process import Allowance, Stopped
 from fairmark.sandbox.program import Program
 
 MAX_REMEMBERED_BYTES = 32_000_000
+NOT_RECORDED = "This needs the reference, so it runs on submission only."
 
 
 class Recordings(Protocol):
@@ -80,7 +81,7 @@ class Reference:
 
     def borrow(self) -> Program:
         if not self._new_program:
-            raise Unjudged("This needs the reference, so it runs on submission only.")
+            raise Unjudged(NOT_RECORDED)
         return self._idle.pop() if self._idle else self._new_program()
 
     def give_back(self, program: Program) -> None:

@@ -14,7 +14,7 @@ from fairmark.marks.result import Result, rounded
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.document import Document, read_document
 from fairmark.rubric.validation import validate
-from fairmark.values.text import decode
+from fairmark.values.text import text_of
 
 
 class Edit(Settings):
@@ -64,7 +64,7 @@ def diagnosed_samples(assignment: Assignment) -> list[Sample]:
     """For grading, which goes on without a broken sample unless marks may depend on it."""
     samples, problems = _load_all(assignment)
     for path, problem in problems.items():
-        if "credit:" in decode(path.read_bytes()):
+        if "credit:" in text_of(path.read_bytes()):
             raise StaffFault(problem)
     return [sample for sample in samples if sample.settings.diagnosis]
 
@@ -90,7 +90,7 @@ def _load(assignment: Assignment, path: Path) -> Sample:
                 ("edits", name), f"the reference has no {name}. {suggestion(name, files)}"
             )
             continue
-        text = decode(files[name]).replace("\r\n", "\n")
+        text = text_of(files[name])
         for number, edit in enumerate(edits):
             if (count := text.count(edit.old)) != 1:
                 document.complain(

@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from fairmark.errors import UsageError
+from fairmark.values.text import text_of
 
 # What browsers, file managers and Canvas add to the name of a second copy.
 _COPY = re.compile(r"( ?\(\d+\)|-\d+| \d+|( -)? copy( \d+)?)+$")
@@ -51,6 +53,11 @@ def _of_kind(names: Iterable[str], suffix: str) -> list[str]:
     return [name for name in names if _plain(name).endswith(suffixes)]
 
 
+def python_sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The Python files among these, in UTF-8 with plain line ends."""
+    return {name: text_of(code).encode() for name, code in files.items() if name.endswith(".py")}
+
+
 @dataclass
 class Work:
     """A submission's files under the names that the rubric uses."""
@@ -59,6 +66,10 @@ class Work:
     missing: list[str] = field(default_factory=list)
     unclear: dict[str, str] = field(default_factory=dict)  # name -> why a person must look
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def sources(self) -> dict[str, bytes]:
+        return python_sources(self.files)
 
 
 def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collection[str]) -> Work:

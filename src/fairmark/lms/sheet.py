@@ -20,10 +20,10 @@ from fairmark.values.rows import SEPARATORS, read_rows
 class Filled:
     content: bytes = b""
     count: int = 0
-    remarks: dict[str, list[str]] = field(default_factory=dict)  # who, under each heading
+    remarks: dict[str, list[str | tuple[str, str]]] = field(default_factory=dict)  # by heading
 
-    def remark(self, heading: str, who: str) -> None:
-        self.remarks.setdefault(heading, []).append(who)
+    def remark(self, heading: str, who: object, what: str = "") -> None:
+        self.remarks.setdefault(heading, []).append((str(who), what) if what else str(who))
 
 
 def choose_column(sheet: Roster, asked: str | None, titles: Iterable[str]) -> Column:
@@ -55,18 +55,18 @@ def fill(sheet: Roster, column: Column, totals: Iterable[Total], scale: bool) ->
     for student in sheet.students:
         total = next(iter(claims.get(student, [])), None)
         if total is None:
-            filled.remark("Left as they were: no submission", str(student))
+            filled.remark("Left as they were: no submission", student)
         elif len(claims[student]) > 1:
             names = ", ".join(one.submission for one in claims[student])
-            filled.remark("Left as they were: more than one submission", f"{student}: {names}")
+            filled.remark("Left as they were: more than one submission", student, names)
         elif student.row.cells[column.index].upper() in sheet.layout.kept:
-            filled.remark("Left as they were: excused", str(student))
+            filled.remark("Left as they were: excused", student)
         elif total.score is None:
-            filled.remark("Left as they were: not final", f"{student}: {total.status}")
+            filled.remark("Left as they were: not final", student, total.status)
         else:
             score = total.score * _factor(sheet, column, total.out_of, scale)
             if sheet.layout.refuses_excess and column.out_of and score > column.out_of:
-                filled.remark("Lowered to the sheet's maximum", f"{student}: {rounded(score)}")
+                filled.remark("Lowered to the sheet's maximum", student, f"from {rounded(score)}")
                 score = column.out_of
             cells[student.row.line] = str(rounded(score))
     if any(re.fullmatch(r"\d+,\d\d", cell) for one in sheet.students for cell in one.row.cells):

@@ -24,7 +24,7 @@ class Total:
     penalty: Fraction | None
     score: Fraction | None
     out_of: Fraction
-    status: str
+    waiting: dict[str, list[str]]  # the questions that are pending, in error or stale
     flags: tuple[str, ...]
     run: Run
 
@@ -38,10 +38,6 @@ class Total:
             questions[question] = None if unsettled else earned
             for why in dict.fromkeys("stale" if m.stale else m.result.status for m in unsettled):
                 waiting.setdefault(why, []).append(question)
-        status = "; ".join(
-            why if len(which) == len(questions) else f"{why}: {', '.join(which)}"
-            for why, which in waiting.items()
-        )
         return cls(
             submission=marks.name,
             people=marks.people,
@@ -49,10 +45,18 @@ class Total:
             penalty=None if waiting else marks.penalty.points,
             score=None if waiting else marks.score,
             out_of=marks.result.max_score,
-            status=status or "final",
+            waiting=waiting,
             flags=marks.open_flags,
             run=marks.run,
         )
+
+    @property
+    def status(self) -> str:
+        parts = (
+            why if len(which) == len(self.questions) else f"{why}: {', '.join(which)}"
+            for why, which in self.waiting.items()
+        )
+        return "; ".join(parts) or "final"
 
 
 def by_question(totals: Sequence[Total]) -> str:

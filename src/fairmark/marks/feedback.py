@@ -8,6 +8,7 @@ from fairmark.values.show import counted
 
 MAX_CASES_SHOWN = 5
 OUR_FAULT = "This could not be graded because of a fault on our side. It needs staff."
+FOLLOW_THROUGH = "Follow-through"
 PASSED_IN_PRACTICE = "Right on the public data. The mark comes from hidden data."
 
 

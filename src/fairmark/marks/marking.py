@@ -116,8 +116,8 @@ class Marker:
             return _with_diagnosis(own, helped)
         self.variants[id_] = variant
         remark = (
-            f"Follow-through: with a right {' and '.join(check.with_reference)} in place of "
-            f"yours, this earns {rounded(helped.score)} of {rounded(check.points)}."
+            f"{feedback.FOLLOW_THROUGH}: with a right {' and '.join(check.with_reference)} "
+            f"in place of yours, this earns {rounded(helped.score)} of {rounded(check.points)}."
         )
         better = _with_diagnosis(own, helped)
         better = replace(better, status=helped.status, score=helped.score, outcomes=helped.outcomes)

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from fairmark.marks.feedback import FOLLOW_THROUGH
 from fairmark.marks.result import CheckResult, Result, pending_points, rounded
 from fairmark.values.show import printable
 
@@ -73,7 +74,7 @@ def _table(result: Result) -> Table:
 
 def _explanation(check: CheckResult, for_staff: bool) -> str:
     if check.status == "passed" and not any(o.credit < 1 for o in check.outcomes):
-        return check.feedback if "Follow-through" in check.feedback else ""
+        return check.feedback if FOLLOW_THROUGH in check.feedback else ""
     if (
         check.status == "pending"
         and check.cap is None

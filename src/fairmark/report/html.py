@@ -10,7 +10,6 @@ from markupsafe import Markup
 from fairmark.intake.submission import Person
 from fairmark.marks.result import rounded
 from fairmark.values.show import clipped, counted, printable
-from fairmark.values.text import decode
 
 STYLE = (resources.files(__package__) / "templates" / "look.css").read_text(encoding="utf-8")
 
@@ -36,11 +35,6 @@ def _printed(value: object) -> object:
     if isinstance(value, Fraction):
         return rounded(value)
     return printable(value) if type(value) is str else value
-
-
-def text_of(content: bytes) -> str:
-    """A submitted file's text, with plain line ends."""
-    return decode(content).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def names_of(people: Sequence[Person], submission: str) -> str:

@@ -12,7 +12,7 @@ from scipy import sparse
 from fairmark.intake.notebook import to_module
 from fairmark.report import fingerprints
 from fairmark.report.fingerprints import Fingerprints
-from fairmark.report.html import text_of
+from fairmark.values.text import text_of
 
 LEAST_SHARE = 0.5
 FEWEST_RUNS = 40  # less than this is a line or two, which anyone might write

@@ -10,25 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fairmark.course import Course, read_folder
 from fairmark.errors import StaffFault
-from fairmark.intake.match import is_pattern
+from fairmark.intake.match import Work, is_pattern
 from fairmark.rubric.document import Document, read_document
 from fairmark.rubric.load import load_rubric
 from fairmark.rubric.model import Rubric
-from fairmark.values.text import decode
 
 if TYPE_CHECKING:
     from fairmark.values.table import Table
 
 T = TypeVar("T")
-
-
-def python_sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The Python files among these, in UTF-8 with plain line ends."""
-    return {
-        name: decode(content).replace("\r\n", "\n").replace("\r", "\n").encode()
-        for name, content in files.items()
-        if name.endswith(".py")
-    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +54,12 @@ class Assignment:
         return [file for file in files if file not in programs and not is_pattern(file)]
 
     @cached_property
+    def reference_work(self) -> Work:
+        return Work(dict(self.reference))
+
+    @property
     def reference_modules(self) -> dict[str, bytes]:
-        return python_sources(self.reference)
+        return self.reference_work.sources
 
     @property
     def has_reference_code(self) -> bool:

@@ -8,6 +8,7 @@ from fairmark.checks.check import Check
 from fairmark.checks.settings import (
     Code,
     DataEntry,
+    DottedName,
     FileName,
     Limits,
     Number,
@@ -19,7 +20,6 @@ from fairmark.checks.settings import (
 from fairmark.rubric.gradescope import Gradescope, Handout
 from fairmark.rubric.late import Late
 
-DottedName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 Name = Annotated[str, Field(pattern=r"^[^\W\d_]\w*$")]
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fairmark.errors import StaffFault
 from fairmark.sandbox.channel import HEADER
-from fairmark.sandbox.scratch import holds_over
+from fairmark.sandbox.scratch import is_overfull
 from fairmark.values.wire import MAX_BYTES
 
 if TYPE_CHECKING:
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.05
 MAX_PROCESSES = 64
-MAX_SCRATCH_BYTES = 256_000_000
-MAX_SCRATCH_FILES = 10_000
 _WANTS_TO_RUN = ("running", "disk-sleep")
 
 
@@ -172,7 +170,7 @@ class Sandbox:
             raise TimedOut(f"was still waiting, well past the time limit of {limit:.3g} s")
         if self._memory_of_children(members) > memory:
             raise Stopped(f"used over the memory limit of {memory / 1e6:.0f} MB")
-        if holds_over(self._scratch, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES):
+        if is_overfull(self._scratch):
             raise Stopped("filled its folder with files")
         if time.monotonic() > deadline:
             raise OutOfTime

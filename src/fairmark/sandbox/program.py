@@ -86,6 +86,8 @@ class Program:
         self.outline: dict[str, Any] | None = None
         self.seconds = 0.0  # of CPU time in checks
         self._known_good: set[str] = set()
+        self._statement = ""  # that the import is running
+        self._spent = 0.0  # on importing, since `start` was called
         self._out_of_time = False
         self._hopeless = ""
         self._sandbox: Sandbox | None = None

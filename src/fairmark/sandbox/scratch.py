@@ -5,6 +5,9 @@ import shutil
 import subprocess
 from contextlib import suppress
 
+MAX_SCRATCH_BYTES = 256_000_000
+MAX_SCRATCH_FILES = 10_000
+
 
 def remove_tree(path: str) -> None:
     try:
@@ -24,8 +27,8 @@ def remove_base(base: str) -> None:
             os.rmdir(folder)
 
 
-def holds_over(path: str, most_bytes: int, most_files: int) -> bool:
-    waiting = [path]
+def is_overfull(path: str) -> bool:
+    waiting, most_bytes, most_files = [path], MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
     while waiting:
         try:
             with os.scandir(waiting.pop()) as entries:

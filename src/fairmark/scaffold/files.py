@@ -9,7 +9,6 @@ from pathlib import Path
 from fairmark.course import STAFF_FOLDERS, Course
 from fairmark.errors import UsageError
 from fairmark.rubric import schema
-from fairmark.rubric.assignment import python_sources
 from fairmark.sandbox import libraries
 from fairmark.sandbox.launcher import CannotConfine, Launcher
 from fairmark.sandbox.program import Plan, Program
@@ -18,6 +17,7 @@ from fairmark.scaffold import example
 from fairmark.scaffold.draft import POINTS, Draft, Drafter, is_asked_for, scalar
 from fairmark.scaffold.fences import fenced
 from fairmark.values.table import read_table
+from fairmark.values.text import text_of
 
 ROWS = 20
 _RUBRIC = """\
@@ -71,7 +71,7 @@ def _check_name(course: Course, name: str) -> None:
 def _read(solution: Path) -> tuple[str, str]:
     if solution.suffix != ".py" or not solution.stem.isidentifier():
         raise UsageError(f"{solution}: give a Python file that can be imported, like solution.py.")
-    text = python_sources({solution.name: solution.read_bytes()})[solution.name].decode()
+    text = text_of(solution.read_bytes())
     try:
         body = ast.parse(text).body
     except (SyntaxError, ValueError) as error:

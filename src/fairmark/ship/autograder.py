@@ -101,7 +101,7 @@ def _read_metadata(path: Path) -> Metadata:
 def _submission(path: Path, assignment: Assignment, metadata: Metadata) -> Submission:
     submission, rubric = read_submission(path), assignment.rubric
     work = arrange(submission.files, rubric.submit, assignment.provided)
-    people = metadata.people(stated_id(rubric, work) if rubric.parameters else "")
+    people = metadata.people(stated_id(rubric, work))
     names = [f"{p.name} ({p.student_id})" if p.student_id else p.name for p in people]
     return replace(submission, name=" & ".join(names) or submission.name, people=people)
 

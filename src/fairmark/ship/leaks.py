@@ -9,9 +9,9 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 
-import yaml
-
 from fairmark.checks.answers import FILE_NAME as ANSWERS
+from fairmark.checks.answers import read_answers
+from fairmark.checks.answers.written import Written, is_blank, key_of
 from fairmark.checks.solution import solution_lines
 from fairmark.rubric.assignment import Assignment
 from fairmark.ship.hidden_rows import HiddenRows, cells
@@ -60,7 +60,7 @@ class Secrets:
         self._allowed = list(assignment.rubric.handout.not_secret)
         self.lines = dict(self._solution_lines())  # each with its place
         self._answers = _answers(assignment.reference.get(ANSWERS, b""))
-        self._answers.pop(assignment.rubric.id_answer, None)
+        self._answers.pop(key_of(assignment.rubric.id_answer), None)
         self._data = {entry.file for entry in assignment.rubric.data.values()}
         self._tables = {
             name: self._table(content)
@@ -168,20 +168,13 @@ def _without_docstrings(lines: list[str]) -> list[str]:
 def _answers(content: bytes) -> dict[str, list[str]]:
     """The cells of each answer that is filled in."""
 
-    def leaves(value: object) -> list[str]:
+    def cells_of(value: Written) -> list[str]:
         if isinstance(value, dict | list):
             items = value.values() if isinstance(value, dict) else value
-            return [leaf for item in items for leaf in leaves(item)]
-        return [str(value)] if value else []
+            return [cell for item in items for cell in cells_of(item)]
+        return [value] if isinstance(value, str) and not is_blank(value) else []
 
-    entries = re.split(r"\n(?=[^\s#-])", "\n".join(lines_of(content)))
-    found = {}
-    for key, _, written in (entry.partition(":") for entry in entries if entry[:1] != "#"):
-        try:
-            found[key] = leaves(yaml.load(written, yaml.BaseLoader))
-        except yaml.YAMLError:  # a formula need not be YAML
-            found[key] = [written.strip().partition("\n")[0]]
-    return found
+    return {key: cells_of(value) for key, value in read_answers(content).entries.items()}
 
 
 def _gives_away(answer: str, text: str, numbers: set[Decimal]) -> bool:

@@ -10,6 +10,7 @@ from fairmark.course import Course
 from fairmark.errors import StaffFault, UsageError
 from fairmark.grading.grader import ONLY_PUBLIC, Grader
 from fairmark.grading.options import Options
+from fairmark.grading.reference import NOT_RECORDED
 from fairmark.intake.files import gather, open_tree
 from fairmark.intake.submission import Person, Submission
 from fairmark.marks.result import CheckResult
@@ -82,4 +83,4 @@ def practise(
 
 
 def _asked_the_reference(check: CheckResult) -> bool:
-    return any(o.state == "pending" and "on submission" in o.detail for o in check.public_outcomes)
+    return any(NOT_RECORDED in outcome.detail for outcome in check.public_outcomes)

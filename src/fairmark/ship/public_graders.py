@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from fairmark.course import read_folder
-from fairmark.rubric.assignment import Assignment, python_sources
+from fairmark.intake.match import python_sources
+from fairmark.rubric.assignment import Assignment
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SELECTOR = re.compile(r"([\w./-]+\.py)::(\w+)(?:::(\w+))?")

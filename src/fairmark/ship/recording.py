@@ -13,7 +13,6 @@ from fairmark.grading.grader import Grader
 from fairmark.grading.options import Options
 from fairmark.grading.parameters import stated_id
 from fairmark.grading.samples import SampleSettings, load_samples
-from fairmark.intake.match import Work
 from fairmark.intake.submission import Person, Submission
 from fairmark.output.destination import write_whole
 from fairmark.rubric.assignment import Assignment
@@ -45,7 +44,7 @@ class _Log:
 
 def record(assignment: Assignment, public: PublicRubric, launcher: Launcher) -> Plan:
     """What `public`'s checks need. It withholds those that no recording suffices for."""
-    student_id = stated_id(assignment.rubric, Work(dict(assignment.reference)))
+    student_id = stated_id(assignment.rubric, assignment.reference_work)
     # A check that the reference passes only with its answers would give those away.
     code = {name: content for name, content in assignment.reference.items() if name != ANSWERS}
     with tempfile.TemporaryDirectory() as folder:

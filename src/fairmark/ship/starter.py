@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from fairmark.checks.solution import BEGIN, END, STARTER
 from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
-from fairmark.values.text import decode
+from fairmark.values.text import text_of
 
 TEXT_SUFFIXES = (".py", ".yaml", ".yml", ".md", ".txt", ".tex")
 
@@ -56,7 +56,7 @@ def is_fenced(parts: list[str | Block]) -> bool:
 
 
 def lines_of(content: bytes) -> list[str]:
-    return re.split(r"\r\n?|\n", decode(content))
+    return text_of(content).split("\n")
 
 
 def _parts(lines: list[str], label: str) -> Iterator[str | Block]:
@@ -110,7 +110,7 @@ def _resembles_marker(line: str, is_prose: bool) -> bool:
 
 def _starter(parts: list[str | Block], content: bytes, label: str) -> str:
     is_python = label.endswith(".py")
-    tree = _parsed("\n".join(lines_of(content)), label, "this") if is_python else None
+    tree = _parsed(text_of(content), label, "this") if is_python else None
     lines: list[str] = []
     for part in parts:
         if isinstance(part, str):

@@ -19,11 +19,23 @@ class Mismatch(AssertionError):
     values: tuple[object, object] | None = None  # what came back, and what was expected
     within: "Tolerance | None" = None
 
+    @classmethod
+    def of(cls, got: object, fault: str, call: str) -> "Mismatch":
+        joint = "; " if fault.startswith("expected") else ": "
+        return cls(f"{f'{call} returned' if call else 'Got'} {show(got)}{joint}{fault}.")
+
 
 @dataclass(frozen=True)
 class Tolerance:
     absolute: float = 0
     relative: float = 0
+
+    @staticmethod
+    def of(within: "Tolerance | float | None") -> "Tolerance":
+        """A number is an absolute tolerance, and None allows only for rounding."""
+        if isinstance(within, int | float | Fraction):
+            return Tolerance(float(within))
+        return within or ROUNDING
 
     def allows(self, got: Any, expected: Any) -> Any:
         """For finite numbers or arrays of them. A gap of exactly the tolerance is allowed."""
@@ -209,15 +221,9 @@ def _as_set(sequence: Any) -> Any:
     return members if len(members) == len(sequence) else sequence
 
 
-def _tolerance(within: Tolerance | float | None) -> Tolerance:
-    if isinstance(within, int | float | Fraction):
-        return Tolerance(float(within))
-    return within or ROUNDING
-
-
 def difference(got: object, expected: object, within: Tolerance | float | None = None) -> str:
     """The first way in which `got` is not `expected`, or "" if it is."""
-    return next(_Comparison(_tolerance(within)).values(got, expected, ""), "")
+    return next(_Comparison(Tolerance.of(within)).values(got, expected, ""), "")
 
 
 def assert_same(
@@ -228,7 +234,6 @@ def assert_same(
         return
     if got is None:
         found = found.removeprefix("None; ")
-    joint = "; " if found.startswith("expected") else ": "
-    mismatch = Mismatch(f"{f'{of} returned' if of else 'Got'} {show(got)}{joint}{found}.")
-    mismatch.values, mismatch.within = (got, expected), _tolerance(within)
+    mismatch = Mismatch.of(got, found, of)
+    mismatch.values, mismatch.within = (got, expected), Tolerance.of(within)
     raise mismatch

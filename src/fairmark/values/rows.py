@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fairmark.errors import StaffFault
-from fairmark.values.text import decode
+from fairmark.values.text import text_of
 
 # Commas come last because they also occur inside cells: "Lovelace, Ada" and "1,5".
 SEPARATORS = "\t;|,"
@@ -27,8 +27,7 @@ def read_rows(content: bytes, name: str) -> list[Row]:
     """Every row that holds something, titles included, with its cells trimmed."""
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise StaffFault(f"{name}: this is a workbook or an archive. Save the table as CSV.")
-    text = unicodedata.normalize("NFC", decode(content)).replace("\0", "")
-    text = re.sub(r"\r\n?", "\n", text)
+    text = unicodedata.normalize("NFC", text_of(content)).replace("\0", "")
     hint = EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     separator = hint[1] if hint else _separator(text)

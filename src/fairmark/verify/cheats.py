@@ -10,7 +10,6 @@ from functools import partial
 
 from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.evidence import AS_SUBMITTED
-from fairmark.checks.metrics import METRICS
 from fairmark.checks.remote import CodeFailed, Remote
 from fairmark.checks.verbs.measure import Measure
 from fairmark.grading.bench import Slot
@@ -124,8 +123,7 @@ def guessed(rig: Rig, check_id: str) -> dict[str, Fraction]:
     check = rig.rubric.checks[check_id]
     if not (isinstance(check, Measure) and check.measure.against):
         return {}
-    name = check.measure.metric
-    metric = METRICS.get(name) or rig.assignment.staff_function(name)
+    metric = check.measure.function(rig.assignment)
     with rig.reference_trial(check_id) as trial:
         truth = trial.compute(check.measure.against)
     guesses: dict[str, Callable[[], object]] = {

@@ -60,9 +60,7 @@ class Rig(ExitStack):
 
     def submission(self, name: str, files: Mapping[str, bytes]) -> Submission:
         """These files, handed in by the student whose parameters the reference has."""
-        own_id = self.rubric.parameters and stated_id(
-            self.rubric, Work(dict(self.assignment.reference))
-        )
+        own_id = stated_id(self.rubric, self.assignment.reference_work)
         return Submission(name, files, (Person(name, own_id),) if own_id else ())
 
     def changed(self, name: str, files: Mapping[str, bytes]) -> Submission:

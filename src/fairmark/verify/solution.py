@@ -9,7 +9,7 @@ from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.solution import solution_lines
 from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
-from fairmark.values.text import decode
+from fairmark.values.text import text_of
 
 ABSURD = -98765  # a short answer that no tolerance lets through
 # Comments are passed over, and so are digits in names, keys and phrases.
@@ -79,7 +79,7 @@ def with_bodies(
 
 def answers(assignment: Assignment) -> str:
     """The reference's short answers, if it has any."""
-    return decode(assignment.reference.get(FILE_NAME, b"")).replace("\r\n", "\n")
+    return text_of(assignment.reference.get(FILE_NAME, b""))
 
 
 def with_numbers(text: str, change: Callable[[float], float]) -> str:

@@ -8,7 +8,6 @@ from fairmark.verify.rig import Rig
 
 SLOWDOWN = 2  # Gradescope's default container has half a CPU
 HEADROOM = 3  # for right work that is slower than the staff's
-GRADESCOPE_SECONDS = 600  # its default time-out for one submission
 
 
 def timing(rig: Rig) -> Iterator[Finding]:
@@ -25,12 +24,12 @@ def timing(rig: Rig) -> Iterator[Finding]:
                 remedy=f"Give it `limits: {{time: {math.ceil(seconds * HEADROOM)}s}}`.",
             )
     # Practice runs and the reference's own side make up to four runs of each check.
-    if (whole := 4 * sum(needed.values())) > GRADESCOPE_SECONDS:
+    if (whole := 4 * sum(needed.values())) > (timeout := rig.rubric.gradescope.timeout):
         yield Finding(
             "advice",
-            f"A submission may take {whole:.0f}s, past Gradescope's default of 10 minutes.",
+            f"A submission may take {whole:.0f}s, past Gradescope's time-out of {timeout:g}s.",
             rig.assignment.document.label,
-            remedy="Use smaller cases, or raise the time-out in Gradescope's settings.",
+            remedy="Use smaller cases, or raise the time-out there and in gradescope.timeout.",
         )
     if tightest := max(needed, key=lambda i: needed[i] / limits[i], default=None):
         yield Finding(

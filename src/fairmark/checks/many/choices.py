@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fairmark.checks.many.symmetry import Within, items_of, mismatch
+from fairmark.checks.many.symmetry import Within, items_of
 from fairmark.errors import StaffFault
-from fairmark.values.compare import difference, kind_of
+from fairmark.values.compare import Mismatch, difference, kind_of
 from fairmark.values.show import show
 
 TIE = 1e-9  # scores this close differ only by the order of their arithmetic
@@ -46,7 +46,7 @@ def assert_best(
                 yield from faults(mine[key], row, f"{at}[{show(key)}]")
 
     if found := next(faults(got, scores, ""), ""):
-        raise mismatch(got, found, of)
+        raise Mismatch.of(got, found, of)
 
 
 def _by_key(table: Any) -> dict[Any, Any]:

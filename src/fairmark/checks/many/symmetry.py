@@ -23,16 +23,12 @@ def assert_any_of(
             if up_to is None:
                 assert_same(got, expected, within, of=of)
             elif fault := _FAULTS[up_to](got, expected, within):
-                raise mismatch(got, fault, of)
+                raise Mismatch.of(got, fault, of)
         except Mismatch as found:
             mismatches.append(found)
         else:
             return
     raise mismatches[0]
-
-
-def mismatch(got: object, fault: str, of: str) -> Mismatch:
-    return Mismatch(f"{f'{of} returned' if of else 'Got'} {show(got)}: {fault}.")
 
 
 def items_of(value: Any) -> list[Any] | None:
@@ -51,9 +47,13 @@ def _reordered(got: Any, expected: Any, within: Within) -> str:
         return f"that is {kind_of(got)}; expected a collection"
     if len(mine) != len(theirs):
         return f"it has {counted(len(mine), 'item')}; expected {len(theirs)}"
-    # Sorting settles nearly every right answer, without comparing every pair.
-    if not difference(_sorted(mine), _sorted(theirs), within):
+    # Sorting settles nearly every answer, without comparing every pair.
+    mine, theirs = _sorted(mine), _sorted(theirs)
+    if not (astray := [b for a, b in zip(mine, theirs, strict=True) if difference(a, b, within)]):
         return ""
+    for wanted in astray[0], astray[-1]:
+        if all(difference(item, wanted, within) for item in mine):
+            return f"it lacks {show(wanted)}, in any order"
     import numpy as np
     from scipy.optimize import linear_sum_assignment
 
@@ -65,8 +65,16 @@ def _reordered(got: Any, expected: Any, within: Within) -> str:
 
 
 def _sorted(items: list[Any]) -> list[Any]:
+    """Sets have only a partial order, and dicts none, so they go by their sorted contents."""
+
+    def key(item: Any) -> Any:
+        if isinstance(item, Mapping | Set):
+            return sorted(map(key, item.items() if isinstance(item, Mapping) else item))
+        inner = items_of(item)
+        return item if inner is None else list(map(key, inner))
+
     try:
-        return sorted(items)
+        return sorted(items, key=key)
     except (TypeError, ValueError):
         return items
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import Field, StringConstraints, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from fairmark.checks.check import Case, Check, Fault, unable_to_fail
 from fairmark.checks.experiments import Calls, record_calls
-from fairmark.checks.settings import Code, OneOrMore, Settings, names_in
+from fairmark.checks.settings import Code, DottedName, OneOrMore, Settings, names_in
 from fairmark.errors import suggestion
 
 if TYPE_CHECKING:
     from fairmark.checks.trial import Trial
     from fairmark.rubric.assignment import Assignment
     from fairmark.rubric.model import Rubric
-
-DottedName = Annotated[str, StringConstraints(pattern=r"^\w+(\.\w+)*$")]
 
 
 class Hygiene(Settings):

@@ -2,7 +2,7 @@
 
 import builtins
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -59,6 +59,9 @@ class Measurement(Settings):
     def bands(self) -> list[tuple[Fraction, Fraction]]:
         """From the best to the worst."""
         return sorted(self.at_least.items(), reverse=True) + sorted(self.at_most.items())
+
+    def function(self, assignment: "Assignment") -> Callable[..., Any]:
+        return METRICS.get(self.metric) or assignment.staff_function(self.metric)
 
     def points_for(self, value: Fraction) -> Fraction:
         sign = 1 if self.at_least else -1
@@ -147,8 +150,7 @@ class Measure(Check):
         return Fraction(f"{clock() - start:.2f}")
 
     def _score(self, trial: "Trial", side: "Remote", truth: list[object]) -> Fraction:
-        name = self.measure.metric
-        function = METRICS.get(name) or trial.assignment.staff_function(name)
+        name, function = self.measure.metric, self.measure.function(trial.assignment)
         value = function(trial.evaluate(side, self.measure.run), *truth)
         if not math.isfinite(value):
             raise Mismatch(f"The output's {name.rpartition('::')[2]} is {value}.")

@@ -12,8 +12,8 @@ import py_landlock
 
 from fairmark.sandbox.confine import files, identity, libc
 from fairmark.sandbox.confine.view import build_view
+from fairmark.sandbox.scratch import MAX_SCRATCH_BYTES
 
-MAX_FILE_BYTES = 256_000_000
 MAX_OPEN_FILES = 256
 MAX_TASKS = 256  # a backstop; the grader stops a sandbox well before this
 
@@ -39,7 +39,7 @@ class Confinement:
     def apply(self, scratch: str) -> None:
         """Confine this process, and move it into its scratch folder."""
         if self.view:
-            scratch = self.view.enter(scratch, MAX_FILE_BYTES)
+            scratch = self.view.enter(scratch)
         os.chdir(scratch)
         if self.own_user:
             identity.become_nobody_in_particular(scratch)
@@ -47,7 +47,7 @@ class Confinement:
         identity.drop_capabilities()
         for limit, most in (
             (resource.RLIMIT_CORE, 0),
-            (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
+            (resource.RLIMIT_FSIZE, MAX_SCRATCH_BYTES),
             (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
         ):
             resource.setrlimit(limit, (most, most))

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from fairmark.sandbox.confine import libc
 from fairmark.sandbox.confine.files import DEVICES
+from fairmark.sandbox.scratch import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 
 _RDONLY, _NOSUID, _NODEV, _NOEXEC, _REMOUNT = 1, 2, 4, 8, 32
 _BIND, _RECURSIVE, _PRIVATE = 1 << 12, 1 << 14, 1 << 18
@@ -64,7 +65,7 @@ class View:
             kept = os.statvfs(path).f_flag & (_NODEV | _NOEXEC)
             _mount("none", target, _REMOUNT | _BIND | _RDONLY | _NOSUID | kept)
 
-    def enter(self, scratch: str, size: int) -> str:
+    def enter(self, scratch: str) -> str:
         """Make it this process's root, and give the scratch folder's name there."""
         os.fchdir(self._root)
         os.close(self._root)
@@ -72,7 +73,7 @@ class View:
             os.chroot(".")
             return f"/scratch/{os.path.basename(scratch)}"
         libc.call("unshare", libc.CLONE_NEWNS)
-        options = f"mode=700,size={size},nr_inodes=10000"
+        options = f"mode=700,size={MAX_SCRATCH_BYTES},nr_inodes={MAX_SCRATCH_FILES}"
         _mount("tmpfs", "scratch", _NOSUID | _NODEV, "tmpfs", options)
         os.chroot(".")
         return "/scratch"
@@ -90,7 +91,7 @@ def build_view(mount_point: str, runtime: list[str], scratches: str | None) -> V
     # A user namespace cannot be left, so a throwaway process finds out whether it all works.
     if (child := os.fork()) == 0:
         try:
-            View(mount_point, runtime, None).enter("", 4096)
+            View(mount_point, runtime, None).enter("")
             os._exit(0)
         finally:
             os._exit(1)

@@ -18,7 +18,7 @@ from fairmark.values import wire
 _ABBREVIATIONS = {"np": "numpy", "pd": "pandas", "math": "math"}
 _held: list[object] = []
 _numbers: dict[int, int] = {}
-_last_called: object = None
+_source: tuple[str, int] | None = None  # where the work made the value that is being returned
 _staffs_code = ""
 
 
@@ -36,8 +36,8 @@ class Undefined(AttributeError):
 
 def answer(request: bytes) -> bytes:
     """Call a function named by the grader. The reply is (value, failure, place, uses)."""
-    global _last_called
-    _last_called = None
+    global _source
+    _source = None
     work.note_process()
     try:
         try:
@@ -48,7 +48,7 @@ def answer(request: bytes) -> bytes:
             value = function(*arguments, **keywords)
         finally:
             work.end_students_fork()
-        reply = [value, None, _definition_of(_last_called), watch.take_uses()]
+        reply = [value, None, _source, watch.take_uses()]
         return wire.pack(reply, None if as_data else _hold)
     except BaseException as error:
         work.restore_builtins()
@@ -120,14 +120,14 @@ def _own_modules() -> list[Any]:
 
 
 def call(function: Any, /, *arguments: object, **keywords: object) -> object:
-    global _last_called
-    _last_called = function
+    global _source
+    _source = _definition_of(function)
     return function(*arguments, **keywords)
 
 
 def run(code: str, names: dict[str, object], compiled: bytes | None = None) -> object:
     """Run staff's statements among the student's names, and give the last expression."""
-    global _last_called, _staffs_code
+    global _source, _staffs_code
     _staffs_code = code
     statements, expression, used, callees = marshal.loads(compiled or snippets.compiled(code))
     scope = work.names(used)
@@ -142,7 +142,8 @@ def run(code: str, names: dict[str, object], compiled: bytes | None = None) -> o
     except NameError as error:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
         raise Undefined(name=error.name) if frame.f_globals is scope else error from None
-    _last_called = next(filter(_definition_of, (_resolve(path, scope) for path in callees)), None)
+    definitions = (_definition_of(_resolve(path, scope)) for path in callees)
+    _source = next(filter(None, definitions), None) or work.last_assignment(used)
     return value
 
 
@@ -196,7 +197,7 @@ def place(name: str, content: bytes) -> None:
     path = os.path.join(work.folder, name)
     if "/" in name:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(path, "wb", buffering=0) as file:
+    with open(path, "wb") as file:
         file.write(content)
 
 

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from types import FrameType, ModuleType
 
 folder = ""  # the scratch folder, wherever the student's code moves to
@@ -46,6 +46,19 @@ def place_of(frame: FrameType | None) -> tuple[str, int] | None:
     while frame and frame.f_code.co_filename not in sources:
         frame = frame.f_back
     return (frame.f_code.co_filename, frame.f_lineno) if frame else None
+
+
+def last_assignment(wanted: Collection[str]) -> tuple[str, int] | None:
+    """Where one of these variables got its value. A notebook may have used its name twice."""
+    places = [
+        (file, statement.lineno)
+        for file, tree in trees.items()
+        for statement in tree.body
+        if isinstance(statement, ast.Assign)
+        for target in statement.targets
+        if any(getattr(part, "id", None) in wanted for part in getattr(target, "elts", [target]))
+    ]
+    return places[-1] if places else None
 
 
 def names(wanted: Iterable[str] | None = None) -> dict[str, object]:
