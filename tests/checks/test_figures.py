@@ -42,6 +42,7 @@ def drawn(code, image=False):
         "Figure().subplots().plot(x, y)",
         "plt.plot(x, -y); plt.twinx().plot(x, y)",
         "plt.plot(x, y); plt.show()",
+        "plt.plot(x, y); plt.savefig('no/such/folder/loss.png'); plt.clf()",
         "plt.plot(x, y); plt.close('all')",
         "import io; plt.plot(x, y); plt.savefig(io.BytesIO(), dpi=10); plt.clf()",
     ],

@@ -1,3 +1,4 @@
+import json
 import re
 from html.parser import HTMLParser
 
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairmark.desk import prose
+from fairmark.desk import notebook, prose
 
 PIECES = [
     *("$", "$$", "{", "}", "\n\n", "`", "```", "[", "](", "![", ")", '"', "|", "&lt;", "&#60;"),
@@ -86,3 +87,12 @@ def test_a_section_ends_at_the_next_heading_of_its_level():
     text = "# Report\n\n## 1\n\nOne\n\n## 2\n\nTwo\n\n### More\n\nStill two\n\n## 3\n\nThree"
     assert re.sub("<.*?>", "", prose.section(text, "2")).split() == ["Two", "More", "Still", "two"]
     assert not prose.section(text, "4")
+
+
+def test_a_page_is_never_much_larger_than_the_text_that_is_shown():
+    repeated = f"[a]: data:image/png;base64,{'A' * 20_000}\n\n{'![a] ' * 2_000}"
+    assert len(prose.render(repeated)) < 20 * len(repeated)
+    for source in ("", "word " * 5_000):
+        cells = json.dumps({"cells": [{"cell_type": "code", "source": source}] * 500})
+        page, is_cut = notebook.render(cells, str, room=10_000)
+        assert is_cut and len(page) < 30_000

@@ -140,9 +140,51 @@ def test_new_points_ask_for_marks_to_be_confirmed(graded):
     graded.edit_rubric("points: 4\n    manual", "points: 8\n    manual")
     graded.edit_rubric("total: 20", "total: 24")
     graded.grade()
-    assert "marked 3 out of 4, and is now out of 8" in client.get("/TOKEN/a/averages/queue").text
+    assert (
+        "marked 3 out of 4, and since a regrade is 3 out of 8"
+        in client.get("/TOKEN/a/averages/queue").text
+    )
     assert "Keep the mark" in client.get(f"/TOKEN/{ada}").text
     assert "stale: 5" in graded.run("export", "averages").stdout
+
+
+def test_a_marker_settles_only_the_answers_that_were_not_judged(graded):
+    right, wrong = (
+        "share: {kind: number, is: 0.75}",
+        "drawback: {kind: choice, is: a, options: {a: [], b: [It needs sorting]}}",
+    )
+    graded.edit_rubric("any_of: [median]}", f"any_of: [median]}}, {right}, {wrong}")
+    write(graded.root, {"reference/averages/answers.yaml": "name: median\nshare: .75\ndrawback: a"})
+    graded.grade()
+    client, path = connect(graded), graded.path("Bo Chen", "2")
+    third = Fraction(2, 3)
+    assert "<b>No marks</b> gives 0.67" in client.get(f"/TOKEN/{path}").text
+    for fields, score in (
+        ({"points": "0"}, third),
+        ({"full": "on"}, 2 * third),
+        ({"full": "on", "reason": "The second is right too."}, 2),
+    ):
+        mark(client, path, **fields)
+        assert graded.marks("Bo Chen").checks["2"].result.score == score
+    assert "from 0.67 to 1.33" in mark(client, path, points="2").text
+
+    mark(client, path, full="on")
+    graded.edit_rubric("any_of: [median]", "any_of: [median, middle value]")
+    graded.grade()
+    assert graded.marks("Bo Chen").checks["2"].needs_confirming
+
+
+def test_a_mark_that_an_item_moves_is_listed(graded):
+    mark(connect(graded), graded.path("Ada Byron", "4/why"), items=[0])
+    graded.edit_rubric("little: 4, An example: 2", "little: 5, An example: 1")
+    assert "4/why 4 to 5" in graded.run("grade", graded.root / "class").stderr
+
+
+def test_a_fenced_model_answer_is_shown(graded):
+    report = "## 4. Why\n# BEGIN SOLUTION\nMODEL-ONLY\n# END SOLUTION\n"
+    write(graded.root / "reference/averages", {"report.md": report})
+    page = connect(graded).get(f"/TOKEN/{graded.path('Ada Byron', '4/why')}").text
+    assert "MODEL-ONLY" in page and "SOLUTION" not in page
 
 
 def test_an_item_edited_at_the_desk_outlasts_a_restart(graded):

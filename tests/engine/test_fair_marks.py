@@ -3,6 +3,7 @@
 import json
 import os
 
+import pytest
 from support import check, fairmark, json_lines, scores, student_view, write
 
 RIGHT = "def double(x):\n    return 2 * x\n"
@@ -88,8 +89,7 @@ def test_a_grader_can_lower_a_workload_that_the_student_left_high(course):
 def test_a_reused_variable_has_its_last_value_in_practice_and_in_marking(course):
     rubric = DOUBLE["specs/a.yaml"].replace("double(4)", "answer")
     grade = course({"specs/a.yaml": rubric, "reference/a/work.py": "answer = 8"})
-    cells = [{"cell_type": "code", "source": f"answer = {value}"} for value in (8, 31)]
-    work = {"work.ipynb": json.dumps({"cells": cells})}
+    work = {"work.ipynb": notebook("answer = 8", "answer = 31")}
     practice, marked = (check(grade(work, runs=runs), "double") for runs in ("public", "all"))
     assert (practice.score, practice.feedback) == (marked.score, marked.feedback)
     assert marked.feedback.endswith("work.py:4: answer = 31")
@@ -123,3 +123,82 @@ def test_feedback_does_not_tell_which_hidden_row_was_right(course):
     )
     assert one.score == other.score == 1
     assert student_view(one) == student_view(other)
+
+
+STARTER = "def double(x):\n    # Your code goes here.\n    raise NotImplementedError\n"
+FENCED = "def double(x):\n    # BEGIN SOLUTION\n    return 2 * x\n    # END SOLUTION\n"
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+@pytest.mark.parametrize(
+    ("others", "mark", "origin"),
+    [
+        ({"work.ipynb": notebook(RIGHT)}, 1, "work.ipynb"),
+        ({"work_final.py": RIGHT}, 1, "work_final.py"),
+        ({"work (1).py": RIGHT}, 1, "work (1).py"),
+        ({"mine/work.py": RIGHT}, 1, "untouched starter"),
+        ({"work_a.py": RIGHT, "work_b.py": RIGHT + "x = 1"}, "pending", "could each be"),
+        ({"test_work.py": "def test_it(): pass"}, 0, ""),
+    ],
+)
+def test_an_untouched_starter_gives_way_to_the_work(course, others, mark, origin):
+    grade = course(DOUBLE | {"reference/a/work.py": FENCED})
+    result = grade({"work.py": STARTER.replace("\n", "\r\n"), **others})
+    assert scores(result) == {"double": mark}
+    assert origin in " ".join(result.notes) and bool(result.notes) == bool(origin)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"%%writefile work.py\n{RIGHT}", "from work import double"],
+        ["%%writefile work.py\nTWO = 2", "%%writefile -a work.py\ndouble = lambda x: TWO * x"],
+        [f"%%writefile /content/helper.py\n{RIGHT}", "from helper import double"],
+    ],
+)
+def test_a_module_that_a_notebook_writes_is_read(course, cells):
+    assert course(DOUBLE)({"work.ipynb": notebook(*cells)}).score == 1
+
+
+def test_a_variable_does_not_take_the_place_of_a_function_that_is_asked_for(course):
+    result = course(DOUBLE)({"work.py": f"{RIGHT}double = double(3)\n"})
+    assert result.score == 1
+    assert result.notes == (
+        "work.py:3: a variable replaces the function double, which was put back.",
+    )
+
+
+def test_a_variable_that_is_asked_for_may_take_the_place_of_a_function(course):
+    rubric = DOUBLE["specs/a.yaml"].replace("double(4)", "double")
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": "double = 6"})
+    assert grade({"work.py": f"{RIGHT}double = double(3)\n"}).score == 1
+
+
+@pytest.mark.parametrize("imports", ["", "import cmath as m", "from cmath import sqrt"])
+def test_follow_through_does_not_depend_on_how_the_student_imports(course, imports):
+    reference = """
+        import math as m
+        from math import sqrt
+        def root(x: "int", least=m.e): return m.floor(sqrt(x))
+        class Model:
+            def root(self, x): return root(x)
+        def double(x): return 4 * Model().root(x)
+    """
+    work = f"""
+        {imports}
+        def root(x): return 0
+        class Model:
+            def root(self, x): return 0
+        def double(x): return 4 * Model().root(x)
+    """
+    rubric = DOUBLE["specs/a.yaml"].replace("(4)", "(4), with_reference: [root, Model.root]")
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": reference})
+    assert grade({"work.py": work}).score == 1
+
+
+def test_a_syntax_error_is_quoted_from_its_own_line(course):
+    result = course(DOUBLE)({"work.py": 'def double(x):\n    "Twice."\n    return (2 * x\n'})
+    assert check(result, "double").feedback.endswith("work.py:3: return (2 * x")

@@ -176,7 +176,7 @@ def test_hidden_inputs_never_reach_feedback(grade, leak):
         ("import time; time.sleep(60)", "still waiting"),
         ("import signal, os; os.kill(os.getpid(), signal.SIGSTOP)", "still waiting"),
         ("return second(x)", "RecursionError"),
-        ("return [bytes(10**7) for _ in range(100)]", "memory limit"),
+        ("return [bytes(5 * 10**7) for _ in range(100)]", "memory limit"),
         ("return np.ones(10**8).sum()", "memory limit"),
         ("import ctypes; ctypes.string_at(0)", "SIGSEGV"),
         ("import os; os._exit(0)", "ended Python"),

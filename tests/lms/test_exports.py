@@ -152,6 +152,23 @@ def test_blackboard_grades_the_last_attempt(export):
     assert found.unmatched == []
 
 
+def test_a_helper_that_is_sent_again_alone_does_not_replace_the_work(export):
+    first, second = (f"CW_{{}}_attempt_2027-03-0{day}-09-00-00_{{}}".format for day in (1, 2))
+    found = export(
+        {
+            first("al", "tree.py"): "import maths",
+            first("al", "maths.py"): "old",
+            second("al", "maths.py"): "new",
+            first("bo", "homework.py"): "old homework",
+            second("bo", "homework.py"): "new",
+        }
+    )
+    assert contents(found) == {
+        "al": {"tree.py": b"import maths", "maths.py": b"new"},
+        "bo": {"homework.py": b"new"},
+    }
+
+
 def test_d2l_joins_files_that_were_sent_separately(export):
     found = export(
         {

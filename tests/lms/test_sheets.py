@@ -103,6 +103,12 @@ def test_whoever_gets_no_mark_is_listed(tmp_path):
     }
 
 
+@pytest.mark.parametrize(("login", "count"), [("wl01", 1), ("wl99", 0)])
+def test_a_namesake_with_another_username_gets_nobodys_row(tmp_path, login, count):
+    sheet = "Last Name,First Name,Username,trees [Total Pts: 20 Score] |5\nLi,Wei,wl01,\n"
+    assert filled(tmp_path, sheet, [total(9, "Wei Li", lms_id=login)]).count == count
+
+
 def test_a_later_export_replaces_work_that_it_no_longer_holds(tmp_path):
     later = replace(total(7, "zn"), run=Run(datetime(2027, 3, 2), members=("zn",)))
     result = filled(tmp_path, CANVAS.format("", ""), [total(6, "Zoë Ng"), later])

@@ -21,8 +21,8 @@ from container import Container, find_python_310
 from fairmark.checks.verbs.manual import Manual
 from fairmark.course import Course
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.starter import starter_files
 from fairmark.ship.bundle import build_bundle
-from fairmark.ship.starter import starter_files
 
 RUN = "./run_autograder"
 ABUSES = {

@@ -11,6 +11,7 @@ from support import ROOT, fairmark, write
 from fairmark.course import Course
 from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.starter import starter_files
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.archive import zipped
 from fairmark.ship.bundle import build_bundle
@@ -18,7 +19,6 @@ from fairmark.ship.handout import build_handout
 from fairmark.ship.leaks import find_leaks
 from fairmark.ship.practice import practise
 from fairmark.ship.rehearsal import rehearse
-from fairmark.ship.starter import starter_files
 
 SKIPS_FIRST = ("in values)", "in values[1:])")
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from fairmark.errors import UsageError
+from fairmark.rubric.starter import starter_files
 from fairmark.ship.leaks import find_leaks
-from fairmark.ship.starter import starter_files
 
 REFERENCE = "reference/sums/sums.py"
 FENCED = "def f():\n    {}\n    return 1\n    {}\n"

@@ -49,6 +49,13 @@ def test_the_same_values_from_other_code_get_the_diagnosis_and_credit(course):
     assert [c.feedback.count(DIAGNOSIS) for c in result.checks] == [1, 0, 1]
 
 
+def test_a_named_mistake_replaces_the_generic_guess(course):
+    named = check(course(FILES)(work("-math.expm1(-x)")), "tail")
+    unnamed = check(course(FILES)(work("-math.exp(-x)")), "tail")
+    assert "complement" not in named.feedback + named.staff_feedback
+    assert "wrong sign" in unnamed.feedback
+
+
 def test_values_match_within_the_checks_tolerance(course):
     assert check(course(FILES)(work("round(1 - math.exp(-x), 3)")), "tail").score == 1
 

@@ -12,8 +12,8 @@ from fairmark.errors import UsageError
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.document import read_document
 from fairmark.rubric.schema import rubric_schema
+from fairmark.rubric.starter import starter_files
 from fairmark.scaffold.files import start_assignment
-from fairmark.ship.starter import starter_files
 from fairmark.verify.report import findings
 
 SOLUTION = '''

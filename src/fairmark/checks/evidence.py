@@ -11,10 +11,11 @@ class Outcome:
 
     title: str
     state: Literal["judged", "pending", "error"] = "judged"
-    credit: Fraction = Fraction(0)  # of this case's share, from 0 to 1
+    credit: Fraction = Fraction(0)  # of this case's share, from 0 to 1; if pending, the least
     metric: Fraction | None = None  # a measurement, which the check's bands turn into credit
     reference_metric: Fraction | None = None  # the reference's own, by which bands are checked
     detail: str = ""  # what happened; for staff alone if `secret`
+    slip: str = ""  # the line of `detail` that guesses at the cause
     advice: str = ""  # staff's or our own words, which the student may read even if `secret`
     secret: bool = False
     practice: bool = False  # run on the public copy of the data, for feedback and no marks

@@ -1,7 +1,9 @@
 """Reading the reference's source: its solution markers and its definitions."""
 
 import ast
-from collections.abc import Mapping
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from fairmark.errors import StaffFault
 
@@ -20,14 +22,34 @@ def solution_lines(source: str) -> set[int]:
 
 
 def definition(modules: Mapping[str, bytes], path: str) -> tuple[str, str]:
-    """The file that defines `name` or `Class.name`, and that definition without its comments."""
+    """The file that defines `name` or `Class.name`, and code that makes that definition.
+
+    It has no comments, and brings its own imports, since students name libraries as they like.
+    """
     for file, source in modules.items():
-        node: ast.AST | None = ast.parse(source)
+        tree = ast.parse(source)
+        node: ast.AST | None = tree
         for name in path.split("."):
             node = next((s for s in reversed(getattr(node, "body", [])) if _defines(s, name)), None)
-        if node:
-            return file, ast.unparse(node)
+        if isinstance(node, ast.stmt):
+            used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+            maker: Any = ast.parse(f"def _make(): global {name}\n_make()")
+            maker.body[0].body += [*_imports(tree, used, modules), node]
+            return file, ast.unparse(maker)
     raise StaffFault(f'with_reference names "{path}", which the reference does not define.')
+
+
+def _imports(tree: ast.Module, used: set[str], own: Mapping[str, bytes]) -> Iterator[ast.stmt]:
+    """Of these names. What comes from the solution's other modules must be the student's."""
+    for statement in tree.body:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for alias in statement.names:
+                module = getattr(statement, "module", None) or alias.name
+                bound = (alias.asname or alias.name).partition(".")[0]
+                if bound in used and f"{module}.py" not in own:
+                    single = copy.copy(statement)
+                    single.names = [alias]
+                    yield single
 
 
 def _defines(statement: ast.stmt, name: str) -> bool:

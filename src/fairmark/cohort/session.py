@@ -22,7 +22,7 @@ from fairmark.rubric.assignment import Assignment
 from fairmark.store.current import Marks, marks_of
 from fairmark.store.database import Store
 from fairmark.store.marking import Marking
-from fairmark.store.records import Enrolled, Run
+from fairmark.store.records import Enrolled, Item, Run
 from fairmark.store.rubric_items import adopt_items
 from fairmark.store.staff_files import staff_files
 
@@ -61,6 +61,7 @@ class Session:
     _runs: dict[str, Run] = field(default_factory=dict)
     _numbers: dict[str, int] = field(default_factory=dict)
     _marking: dict[str, Marking] = field(default_factory=dict)
+    _earlier_items: dict[str, dict[str, Item]] = field(default_factory=dict)
     _trials: dict[str, Trials] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -108,8 +109,10 @@ class Session:
                 return Report(done.result, errors, reran)
             if job.assignment not in self._numbers:
                 self._numbers[job.assignment] = results.start(self._runs[job.assignment])
+                self._earlier_items[job.assignment] = marking.items()
                 adopt_items(marking, self.assignments[job.assignment].rubric)
-            before = marks_of(marking, name) if results.latest(name) else None
+            items = self._earlier_items[job.assignment]
+            before = marks_of(marking, name, items=items) if results.latest(name) else None
             results.save(self._numbers[job.assignment], job.submission, done.result, job.enrolled)
             after = marks_of(marking, name)
         move = describe_move(before, after, reran) if before else ""

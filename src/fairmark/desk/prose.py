@@ -18,6 +18,7 @@ from fairmark.desk.highlight import coloured
 from fairmark.desk.mathematics import mathml
 from fairmark.values.show import printable
 
+MAX_GROWTH = 10  # of a text by its addresses, since a reference can repeat a long one at no cost
 WORD = r"(?:question|problem|exercise|part|task|q)\.?\s*"
 
 
@@ -34,18 +35,22 @@ def render(text: str, question: str = "", images: Mapping[str, str] | None = Non
     if found := _section(tokens, question):
         tokens.insert(found.stop, Token("section_close", "section", -1))
         tokens.insert(found.start, Token("section_open", "section", 1, attrs={"id": "focus"}))
-    return _html(tokens, images or {})
+    return _html(text, tokens, images or {})
 
 
 def section(text: str, question: str) -> Markup:
     """The question's section without its heading, or nothing."""
     tokens = _MARKDOWN.parse(text)
     found = _section(tokens, question)
-    return _html(tokens[found][3:] if found else [], {})
+    return _html(text, tokens[found][3:] if found else [], {})
 
 
-def _html(tokens: Sequence[Token], images: Mapping[str, str]) -> Markup:
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {"images": images}))
+def _html(text: str, tokens: Sequence[Token], images: Mapping[str, str]) -> Markup:
+    return Markup(
+        _MARKDOWN.renderer.render(
+            tokens, _MARKDOWN.options, {"images": images, "room": MAX_GROWTH * len(text)}
+        )
+    )
 
 
 def _section(tokens: Sequence[Token], question: str) -> slice | None:
@@ -57,8 +62,14 @@ def _section(tokens: Sequence[Token], question: str) -> slice | None:
     return None
 
 
+def _address(token: Token, attribute: str, env: Any) -> str:
+    address = str(token.attrs[attribute])
+    env["room"] -= len(address)
+    return address if env["room"] >= 0 else ""
+
+
 def _image(_: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    source, words = str(tokens[at].attrs["src"]), html.escape(tokens[at].content)
+    source, words = _address(tokens[at], "src", env), html.escape(tokens[at].content)
     address = env["images"].get(PurePosixPath(unquote(source)).name)
     if source.startswith("data:image/"):
         address = source
@@ -68,7 +79,7 @@ def _image(_: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> 
 
 
 def _link(_: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    address = str(tokens[at].attrs["href"])
+    address = _address(tokens[at], "href", env)
     if not address.startswith(("https://", "http://")):
         return "<a>"
     return f'<a href="{html.escape(address)}" target="_blank" rel="noreferrer">'
@@ -86,7 +97,7 @@ def _cell(_: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> s
     return f"<{tokens[at].tag}>"  # without its alignment, which is an inline style
 
 
-_MARKDOWN = MarkdownIt("js-default")  # tables, and raw HTML as text
+_MARKDOWN = MarkdownIt("js-default", {"maxNesting": 20})  # tables, and raw HTML as text
 _MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
 _MARKDOWN.use(texmath_plugin, delimiters="brackets").use(amsmath_plugin)
 for _name, _rule in {

@@ -11,12 +11,14 @@ from flask import Response, abort, send_file
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from fairmark.checks.solution import BEGIN, END, STARTER
 from fairmark.desk import notebook, pdf, prose
 from fairmark.desk.highlight import listing
 from fairmark.desk.roll import Student
 from fairmark.desk.visit import Visit
 from fairmark.intake.match import candidates
 from fairmark.marks.result import question_of
+from fairmark.rubric.starter import lines_of
 from fairmark.values.show import printable
 from fairmark.values.text import text_of
 
@@ -113,8 +115,8 @@ class Work:
         if suffix in PICTURES:
             return {"kind": "picture"}
         is_notebook = suffix == ".ipynb" and len(content) <= MAX_NOTEBOOK
-        if is_notebook and (html := notebook.render(text_of(content), veiled)):
-            return {"kind": "prose", "html": html, "cut": False}
+        if is_notebook and (drawing := notebook.render(text_of(content), veiled, MAX_TEXT)):
+            return {"kind": "prose", "html": drawing[0], "cut": drawing[1]}
         text, cut = veiled(text_of(content[:MAX_TEXT])), len(content) > MAX_TEXT
         if not text.strip():
             return {"kind": "empty"}
@@ -174,7 +176,9 @@ _guide = lru_cache(maxsize=32)(prose.render)
 
 @lru_cache(maxsize=32)
 def _section(report: bytes, question: str) -> Markup:
-    return prose.section(text_of(report), question)
+    markers = (BEGIN, END, STARTER)  # Markdown would take them for headings
+    lines = (line for line in lines_of(report) if not line.strip().startswith(markers))
+    return prose.section("\n".join(lines), question)
 
 
 def _numbered(visit: Visit, id_: str, number: int) -> tuple[str, bytes]:

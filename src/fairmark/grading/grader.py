@@ -14,12 +14,13 @@ from fairmark.grading.examiner import Examiner
 from fairmark.grading.mistakes import Mistakes
 from fairmark.grading.options import Options
 from fairmark.grading.parameters import parameters_for, stated_id
-from fairmark.intake.match import Work, arrange
+from fairmark.intake.match import Work
 from fairmark.intake.submission import Submission, digest
 from fairmark.marks.caps import apply_caps
 from fairmark.marks.marking import Marker
 from fairmark.marks.result import Result
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.starter import arranged
 from fairmark.sandbox.launcher import Launcher
 from fairmark.values.show import printable
 
@@ -107,7 +108,7 @@ class Grader:
         rubric = self.assignment.rubric
         if submission.unreadable:
             return Work(), Parameters({}), [submission.unreadable]
-        work = arrange(submission.files, rubric.submit, self.assignment.provided)
+        work = arranged(self.assignment, submission.files)
         missing = [f"{name} was not submitted." for name in work.missing]
         notes = [*work.notes, *missing, *work.unclear.values()]
         student_id = submission.student_id

@@ -63,6 +63,7 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
     place = trial.student.quote(call.place) if call else ""
     answer = show(call.value) if call else ""
     alike: Likeness = ()
+    cause = ""
     by_reference = error is trial.reference.stopped or not getattr(error, "is_students", True)
     if by_reference and trial.program:
         lines = [returned, "The reference solution could not work with that.", place]
@@ -71,7 +72,7 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
     elif isinstance(error, CodeFailed):
         lines, answer = [str(error)], ""
     elif isinstance(error, AssertionError):
-        message, cause = str(error).strip(), ""
+        message = str(error).strip()
         if call and message.startswith(f"Got {answer}"):
             message = returned.removesuffix(".") + message.removeprefix(f"Got {answer}")
         if isinstance(error, Mismatch) and error.values:
@@ -91,7 +92,7 @@ def _failure(error: BaseException, trial: Trial) -> Outcome:
     # Hypothesis attaches the shrunk example as a note.
     example = [" ".join(note.split()) for note in getattr(error, "__notes__", [])[:1]]
     detail = "\n".join(filter(None, [*lines, *map(_example, example)]))
-    return Outcome("", detail=detail, answer=answer, likeness=alike)
+    return Outcome("", detail=detail, slip=cause, answer=answer, likeness=alike)
 
 
 def _example(note: str) -> str:

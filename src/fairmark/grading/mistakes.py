@@ -109,7 +109,9 @@ def _named(
     named, advice = [], sample.settings.diagnosis
     for outcome in outcomes:
         if outcome.is_lost and (in_marks if outcome.secret else in_public):
-            outcome = replace(outcome, advice=advice, mistake=sample.submission.name)
+            lines = (line for line in outcome.detail.splitlines() if line != outcome.slip)
+            name = sample.submission.name
+            outcome = replace(outcome, detail="\n".join(lines), advice=advice, mistake=name)
             advice = ""  # once is enough
         if outcome.is_lost and _counts(outcome) and in_marks:
             regained = (1 - outcome.credit) * sample.settings.credit

@@ -66,13 +66,44 @@ class Work:
     missing: list[str] = field(default_factory=list)
     unclear: dict[str, str] = field(default_factory=dict)  # name -> why a person must look
     notes: list[str] = field(default_factory=list)
+    origins: dict[str, str] = field(default_factory=dict)  # name -> the file that was read as it
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
         return python_sources(self.files)
 
 
-def arrange(files: Mapping[str, bytes], submit: Sequence[str], provided: Collection[str]) -> Work:
+def arrange(
+    files: Mapping[str, bytes],
+    submit: Sequence[str],
+    provided: Collection[str],
+    starters: Mapping[str, bytes] = {},
+) -> Work:
+    """An untouched starter gives way to any other file that could be the work."""
+    work = _arranged(files, submit, provided)
+    for wanted in filter(starters.__contains__, submit):
+        starter = starters[wanted]
+        if untouched := [n for n in candidates(files, wanted) if _is_same_text(files[n], starter)]:
+            others = {name: content for name, content in files.items() if name not in untouched}
+            rival, asked = _arranged(others, submit, provided), defined_in(starter)
+            if wanted in rival.unclear or (
+                wanted in rival.files and (not asked or asked & defined_in(rival.files[wanted]))
+            ):
+                rival.notes.append(f"{untouched[0]} is the untouched starter, so it was not read.")
+                files, work = others, rival
+    return work
+
+
+def defined_in(code: bytes) -> set[str]:
+    """A module's functions and classes, whether or not it parses."""
+    return set(re.findall(r"(?m)^(?:def|class) (\w+)", text_of(code)))
+
+
+def _is_same_text(one: bytes, other: bytes) -> bool:
+    return text_of(one).split() == text_of(other).split()
+
+
+def _arranged(files: Mapping[str, bytes], submit: Sequence[str], provided: Collection[str]) -> Work:
     work = Work()
     found = {wanted: candidates(files, wanted) for wanted in submit}
     claimed = {name for names in found.values() for name in names}
@@ -116,18 +147,19 @@ def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str
         work.unclear[wanted] = f"{' and '.join(rivals[:5])} could each be {wanted}. Keep only one."
         return ""
     chosen = nearest[0]
-    content = files[chosen]
     if wanted.endswith(".py") and chosen.lower().endswith(".ipynb"):
-        from fairmark.intake.notebook import to_module
+        from fairmark.intake.notebook import modules_of
 
         try:
-            content = to_module(content).encode(errors="replace")
+            work.files = modules_of(files[chosen], wanted) | work.files
         except ValueError as error:
             work.unclear[wanted] = f"{chosen}: {error}"
             return ""
+    else:
+        work.files[wanted] = files[chosen]
     if PurePosixPath(chosen).name != PurePosixPath(wanted).name or rivals != names:
         work.notes.append(f"{chosen} was read as {wanted}.")
-    work.files[wanted] = content
+    work.origins[wanted] = PurePosixPath(chosen).name
     return chosen
 
 

@@ -7,6 +7,7 @@ from fairmark.values.text import decode
 
 PYTHON_CELL_MAGICS = frozenset({"time", "timeit", "capture", "prun"})
 CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+WRITEFILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(?:\S*/)?(\w+\.py)[ \r]*\n")
 TIMED = re.compile(r"(\s*(?:[\w.,\s]+=\s*)?)%time\s+(\S.*)")
 NOT_PYTHON = re.compile(
     r"""[!%?]                            # a shell line, a magic or a request for help
@@ -16,6 +17,18 @@ NOT_PYTHON = re.compile(
     re.VERBOSE,
 )
 TOKEN = re.compile(r"""\\.?|'''|\"\"\"|['"#()\[\]{}]""")
+
+
+def modules_of(content: bytes, name: str) -> dict[str, bytes]:
+    """The modules that its cells write; and itself as `name`, unless that is one of them."""
+    written: dict[str, str] = {}
+    for source in _code_cells(content):
+        if magic := WRITEFILE.match(source):
+            earlier = written.get(magic[2], "") if magic[1] else ""
+            written[magic[2]] = f"{earlier}{source[magic.end() :]}\n"
+    if name not in written:
+        written[name] = to_module(content)
+    return {file: text.encode(errors="replace") for file, text in written.items()}
 
 
 def to_module(content: bytes) -> str:

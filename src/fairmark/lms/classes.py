@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from fairmark.intake.files import Tree, Unreadable, gather, open_tree
-from fairmark.intake.match import arrange, candidates, is_pattern
+from fairmark.intake.match import Work, arrange, candidates, is_pattern
 from fairmark.intake.submission import Person, Submission
 from fairmark.lms.entries import Entry, Paths, Upload, entries_of
 from fairmark.lms.layout import folded
@@ -45,12 +45,13 @@ class Class:
         files, flags = dict(latest.files), list(latest.flags)
         for paths in () if latest.unreadable else entry.attempts[1:]:
             try:
-                earlier = arrange(gather(self.tree, paths), submit, provided).files
+                before = arrange(gather(self.tree, paths), submit, provided)
             except Unreadable as error:
                 flags.append(f"An earlier attempt was not read. {error}")
                 continue
-            work = arrange(files, submit, provided)
-            taken = [name for wanted in work.missing for name in candidates(earlier, wanted)]
+            work, earlier = arrange(files, submit, provided), before.files
+            lacking = [*work.missing, *_helpers_mistaken_for(work, before)]
+            taken = [name for wanted in lacking for name in candidates(earlier, wanted)]
             code = b" ".join([*work.files.values(), *(earlier[name] for name in taken)])
             taken += [
                 name
@@ -61,6 +62,16 @@ class Class:
             files |= {name: earlier[name] for name in taken}
             flags += [f"{name} is from an earlier attempt." for name in sorted(taken)]
         return replace(latest, files=files, flags=tuple(flags))
+
+
+def _helpers_mistaken_for(work: Work, before: Work) -> list[str]:
+    """The files asked for whose stand-in was, in an earlier attempt, a module that they import."""
+    return [
+        wanted
+        for wanted, origin in work.origins.items()
+        if origin in before.files and before.origins.get(wanted, origin) != origin != wanted
+        if origin.removesuffix(".py").encode(errors="replace") in before.files[wanted]
+    ]
 
 
 def find_class(path: Path, submits: Collection[Sequence[str]]) -> Class | None:

@@ -61,7 +61,7 @@ class Index:
             ("squashed", folded(text)),
         ):
             students = self._students.get(key, [])
-            if possible := [one for one in students if not _differ(one.person, person)]:
+            if possible := [one for one in students if not _differ(one, person)]:
                 return possible
         return []
 
@@ -138,7 +138,7 @@ def _keys(student: Student) -> list[tuple[str, str]]:
     last, comma, first = person.name.partition(",")
     words = [first, last] if comma else person.name.split()
     logins = [student.username, student.username.partition("@")[0], person.email.partition("@")[0]]
-    if not person.lms_id.isdigit():  # Canvas's and Moodle's numbers are nobody's login
+    if _is_login(person.lms_id):
         logins.append(person.lms_id)
     return [
         ("submission", student.submission),
@@ -161,8 +161,18 @@ def _number(text: str) -> str:
     return text.casefold().lstrip("0")  # spreadsheets drop leading zeros
 
 
-def _differ(one: Person, other: Person) -> bool:
-    """Whether identifiers show that two people with one name are not the same."""
+def _differ(student: Student, other: Person) -> bool:
+    """Whether identifiers, none of which matched, show that two namesakes are not one person."""
+    one = student.person
     ids = (_number(one.student_id), _number(other.student_id))
     numbered = one.lms_id.isdigit() and other.lms_id.isdigit()
-    return (all(ids) and ids[0] != ids[1]) or (numbered and one.lms_id != other.lms_id)
+    has_login = student.username or _is_login(one.lms_id)
+    return bool(
+        (all(ids) and ids[0] != ids[1])
+        or (numbered and one.lms_id != other.lms_id)
+        or (has_login and _is_login(other.lms_id))
+    )
+
+
+def _is_login(lms_id: str) -> bool:
+    return bool(lms_id) and not lms_id.isdigit()  # Canvas's and Moodle's numbers are nobody's

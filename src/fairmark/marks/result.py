@@ -53,6 +53,17 @@ class CheckResult:
     def ceiling(self) -> Fraction:
         return self.max_score if self.cap is None else self.cap
 
+    @property
+    def open_range(self) -> tuple[Fraction, Fraction]:
+        """The least and the most that it can earn, given the cases that have been judged."""
+        cases = [outcome for outcome in self.outcomes if not outcome.practice]
+        if self.status != "pending" or not cases:
+            return Fraction(0), self.max_score
+        share = self.max_score / len(cases)
+        least = sum((case.credit for case in cases), Fraction(0))
+        most = sum(case.credit if case.state == "judged" else 1 for case in cases)
+        return share * least, share * most
+
     def room(self, scores: Mapping[str, Fraction | None]) -> Fraction:
         """The most that it can earn while the other checks have these scores."""
         left = [

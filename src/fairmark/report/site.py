@@ -13,7 +13,7 @@ from fairmark.report.similarity import KINDS, Comparison, Pair
 from fairmark.report.student import feedback_for
 from fairmark.report.wrong_values import Group, WrongValues
 from fairmark.rubric.assignment import Assignment
-from fairmark.ship.starter import starter_files
+from fairmark.rubric.starter import starter_files
 from fairmark.store.current import current_marks
 from fairmark.store.database import Store
 from fairmark.store.results import Results

@@ -17,6 +17,8 @@ from fairmark.rubric.document import Document
 from fairmark.rubric.model import Rubric
 from fairmark.rubric.validation import validate, where
 
+_IN_FULL = "Give a class or a function with its module, in full"
+
 
 def load_rubric(document: Document) -> Rubric:
     """Raises UsageError, with a line for each problem."""
@@ -100,7 +102,9 @@ def _check_faults(check: Check, rubric: Rubric, ids: list[str]) -> Iterator[Faul
             if misspelt and attributes <= set(ATTRIBUTES):
                 yield (key,), f'there is no data entry "{name}". {suggestion(name, rubric.data)}'
             for wrong in attributes.difference(ATTRIBUTES) if name in rubric.data else ():
-                yield (key,), f'write {name} with one of: {", ".join(ATTRIBUTES)}; not "{wrong}"'
+                rule = f"write the data entry {name} with one of: {', '.join(ATTRIBUTES)}"
+                clash = "If a function has this name too, rename the entry"
+                yield (key,), f'{rule}; not "{wrong}"' if wrong else f"{rule}. {clash}"
             if "y" in attributes and name in rubric.data and rubric.data[name].label is None:
                 yield (key,), f"{name}.y needs a `label` in the data entry"
 
@@ -128,4 +132,4 @@ def _cap_faults(rubric: Rubric, ids: list[str], complete: bool) -> Iterator[Faul
                 yield keys, "this is not below its points, so it caps nothing. Lower it"
         for name in cap.if_uses:
             if "." not in name and not (find_spec(name) or hasattr(builtins, name)):
-                yield ("caps", number, "if_uses"), f'give "{name}" with its module, in full'
+                yield ("caps", number, "if_uses"), f'no module "{name}" is installed. {_IN_FULL}'

@@ -35,6 +35,7 @@ class Plan:
     memory: int
     confined: bool = True
     seed: int = 0
+    functions: Sequence[str] = ()  # that checks may call, so no variable should take their names
     watch: Sequence[str] = ()
     disabled: Sequence[str] = ()
     outline: Sequence[str] | None = None  # the definitions that static rules compare

@@ -17,7 +17,6 @@ from fairmark.grading.options import Options
 from fairmark.grading.parameters import stated_id
 from fairmark.grading.samples import surprises
 from fairmark.intake.files import read_submission
-from fairmark.intake.match import arrange
 from fairmark.intake.submission import Submission
 from fairmark.marks.late import lateness, penalty
 from fairmark.marks.result import Result, rounded
@@ -25,6 +24,7 @@ from fairmark.output.destination import write_whole
 from fairmark.output.terminal import print_result
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.model import Rubric
+from fairmark.rubric.starter import arranged
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.metadata import Metadata, refusal
 from fairmark.ship.results import NEEDS_STAFF, Entry, entry, results_for, unfinished
@@ -100,7 +100,7 @@ def _read_metadata(path: Path) -> Metadata:
 
 def _submission(path: Path, assignment: Assignment, metadata: Metadata) -> Submission:
     submission, rubric = read_submission(path), assignment.rubric
-    work = arrange(submission.files, rubric.submit, assignment.provided)
+    work = arranged(assignment, submission.files)
     people = metadata.people(stated_id(rubric, work))
     names = [f"{p.name} ({p.student_id})" if p.student_id else p.name for p in people]
     return replace(submission, name=" & ".join(names) or submission.name, people=people)
@@ -162,8 +162,9 @@ def _apply_lateness(
 
 def _left_to_staff(rubric: Rubric, result: Result) -> Iterator[str]:
     for check in result.checks:
-        most = f"at most {rounded(check.ceiling)}"
-        if check.ceiling < check.max_score:
+        least, top = check.open_range
+        most = f"from {rounded(least)} to {rounded(top)}" if least else f"at most {rounded(top)}"
+        if check.ceiling < top:
             most = f"CAPPED at {rounded(check.ceiling)} of {rounded(check.max_score)}"
         if rubric.is_manual(check.id):
             yield f"Mark by hand: {check.id}, {most}."

@@ -8,6 +8,7 @@ from fairmark.grading.grader import Grader
 from fairmark.grading.options import Options
 from fairmark.intake.submission import Submission
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.starter import starter_files
 from fairmark.sandbox.launcher import Launcher
 from fairmark.ship.archive import under, zipped
 from fairmark.ship.engine import PACKAGE, engine_files, requirement_files
@@ -15,7 +16,6 @@ from fairmark.ship.leaks import find_leaks
 from fairmark.ship.public_rubric import PublicRubric
 from fairmark.ship.recording import record
 from fairmark.ship.settings import check_settings
-from fairmark.ship.starter import starter_files
 
 CHECKER = "check.pyz"
 INSTRUCTIONS = """\

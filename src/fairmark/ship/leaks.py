@@ -14,8 +14,8 @@ from fairmark.checks.answers import read_answers
 from fairmark.checks.answers.written import Written, is_blank, key_of
 from fairmark.checks.solution import solution_lines
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.starter import Block, is_fenced, lines_of, reference_parts
 from fairmark.ship.hidden_rows import HiddenRows, cells
-from fairmark.ship.starter import Block, is_fenced, lines_of, reference_parts
 from fairmark.values.show import clipped
 
 # Anything shorter turns up by chance. Lengths leave out spaces.

@@ -9,6 +9,7 @@ from fairmark.checks.check import Check
 from fairmark.checks.settings import names_in
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.document import Decimal
+from fairmark.rubric.starter import starter_files
 from fairmark.ship.archive import under
 from fairmark.ship.leaks import Secrets, find_leaks
 from fairmark.ship.public_graders import GraderSources, functions_in
@@ -54,10 +55,12 @@ class PublicRubric:
         if any(random):
             top["false_failure_rate"] = str(rubric.false_failure_rate * sum(random) / len(random))
         graders = self._graders.needed_by(as_yaml(self.checks))
+        starters = {n: c for n, c in starter_files(assignment).items() if n in rubric.submit}
         return {
             f"specs/{assignment.name}.yaml": as_yaml(top).encode(),
             **under(f"graders/{assignment.name}", graders),
             **under(f"handouts/{assignment.name}", assignment.provided),
+            **under(f"handouts/{assignment.name}", starters),
         }
 
     def _public_cases(self, id_: str) -> dict[str, Any] | None:

@@ -51,7 +51,7 @@ def record(assignment: Assignment, public: PublicRubric, launcher: Launcher) -> 
         for name, content in public.course_files().items():
             write_whole(Path(folder, name), content)
         handed_out = Assignment.load(Course(Path(folder)), assignment.name)
-        live = replace(handed_out, reference=assignment.reference)
+        live = replace(handed_out, reference=assignment.reference, provided=assignment.provided)
         by_check = dict(_record(assignment, live, public, launcher, _work(code, student_id)))
         replies = {key: reply for own in by_check.values() for key, reply in own.items()}
         options = Options(trusted=True, runs="public", recordings=replies, replay_only=True)

@@ -89,12 +89,18 @@ def current_marks(
         yield marks_of(marking, name, staff_files)
 
 
-def marks_of(marking: Marking, name: str, staff_files: Mapping[str, str] | None = None) -> Marks:
+def marks_of(
+    marking: Marking,
+    name: str,
+    staff_files: Mapping[str, str] | None = None,
+    items: Mapping[str, Item] | None = None,
+) -> Marks:
+    """`items` stand in for those in force."""
     with marking.store.transaction(write=False):
         number, grading = marking.results.grading(name)
         run = marking.results.run(number)
         wanted = marking.results.last_run.staff_files if staff_files is None else staff_files
-        marks = _marks(marking, name, grading, outdated=run.staff_files != wanted)
+        marks = _marks(marking, name, grading, items, outdated=run.staff_files != wanted)
         reviewed = {flag for flag, change in marking.in_force("flag", name).items() if change.value}
     checks = tuple(mark.result for mark in marks.values())
     result = Result(name, marking.assignment, checks, grading.flags, grading.notes)
@@ -115,10 +121,12 @@ def marks_of(marking: Marking, name: str, staff_files: Mapping[str, str] | None 
     )
 
 
-def _marks(marking: Marking, name: str, grading: Grading, outdated: bool) -> dict[str, Mark]:
+def _marks(
+    marking: Marking, name: str, grading: Grading, items: Mapping[str, Item] | None, outdated: bool
+) -> dict[str, Mark]:
     stored, changes = marking.results.checks(name), marking.in_force("mark", name)
     automatic = {id_: stored[id_] for id_ in grading.checks}
-    items = marking.items() if changes else {}
+    items = items or (marking.items() if changes else {})
     scores = scores_given(changes, items, automatic)
     behind = RUBRIC_CHANGED if outdated else ""
     marks = {}

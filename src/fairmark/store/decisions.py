@@ -16,7 +16,13 @@ def worth(decision: Decision, items: Mapping[str, Item], check: CheckResult) -> 
     parts += [items[key].points for key in decision.items if key in items]
     if not (points := [part for part in parts if part is not None]):
         return None
-    return max(Fraction(0), min(sum(points, Fraction(0)), check.max_score))
+    least, most = bounds(decision, check)
+    return max(least, min(sum(points, Fraction(0)), most))
+
+
+def bounds(decision: Decision, check: CheckResult) -> tuple[Fraction, Fraction]:
+    """It takes a reason to overrule the cases that the grader did judge."""
+    return (Fraction(0), check.max_score) if decision.reason.strip() else check.open_range
 
 
 def decided(
@@ -37,10 +43,11 @@ def doubt(decision: Decision, score: Fraction, automatic: CheckResult, files: st
     if not (then := decision.basis):
         return ""
     now = Basis(score, automatic.max_score, automatic.score)
-    if now.out_of != then.out_of and now.score * then.out_of != then.score * now.out_of:
+    is_same_share = now.score * then.out_of == then.score * now.out_of
+    if not is_same_share and (now.out_of, now.automatic) != (then.out_of, then.automatic):
         return (
             f"This was marked {rounded(then.score)} out of {rounded(then.out_of)}, "
-            f"and is now out of {rounded(now.out_of)}."
+            f"and since a regrade is {rounded(now.score)} out of {rounded(now.out_of)}."
         )
     has_risen = (now.automatic or 0) * then.out_of > (then.automatic or 0) * now.out_of
     if now.automatic and has_risen and now.automatic > score:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from fairmark.errors import UsageError
 from fairmark.marks.result import CheckResult, rounded
 from fairmark.store.database import Store
-from fairmark.store.decisions import decided, worth
+from fairmark.store.decisions import bounds, decided, worth
 from fairmark.store.records import Basis, Decision, Item, pack, unpack
 from fairmark.store.results import Results
 
@@ -159,10 +159,16 @@ class Marking:
         if not all(key in items and items[key].check == check for key in decision.items):
             raise Conflict("One of these items was removed while you had it open.")
         adjusts = decision.from_full or any(items[key].points for key in decision.items)
-        most = decided(results, scores_given(changes, items, results))[check].ceiling
-        if decision.points and not adjusts and not 0 <= decision.points <= most:
-            capped = ", its cap" if most < result.max_score else ""
-            raise UsageError(f"A mark for {check} is from 0 to {rounded(most)}{capped}.")
+        least, most = bounds(decision, result)
+        cap = decided(results, scores_given(changes, items, results))[check].ceiling
+        if (
+            decision.points
+            and not adjusts
+            and not min(least, cap) <= decision.points <= min(most, cap)
+        ):
+            capped = ", its cap" if cap < most else ""
+            span = f"from {rounded(min(least, cap))} to {rounded(min(most, cap))}{capped}"
+            raise UsageError(f"A mark for {check} is {span}.")
         if (score := worth(decision, items, result)) is None:
             return replace(decision, files=files)
         if result.status != "pending" and not decision.reason.strip():

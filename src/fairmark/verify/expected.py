@@ -9,7 +9,7 @@ from fairmark.checks.solution import definition
 from fairmark.errors import StaffFault
 from fairmark.grading.samples import Sample, surprises
 from fairmark.marks.result import Result, rounded
-from fairmark.ship.starter import starter_files
+from fairmark.rubric.starter import starter_files
 from fairmark.values.text import decode
 from fairmark.verify.findings import Finding
 from fairmark.verify.rig import Rig, progress
@@ -60,7 +60,9 @@ def _private_helpers(rig: Rig, check_id: str, name: str) -> Iterator[Finding]:
     file, source = definition(rig.assignment.reference_modules, name)
     if not (starter := starter_files(rig.assignment).get(file)):
         return
-    private = _top_level(rig.assignment.reference_modules[file]) - _top_level(starter)
+    given = {s.get_name() for s in _top_level(starter) if s.is_assigned() or s.is_imported()}
+    own = _top_level(rig.assignment.reference_modules[file])
+    private = {symbol.get_name() for symbol in own if symbol.is_assigned()} - given
     private -= set(rig.rubric.checks[check_id].with_reference)
     for helper in sorted(private & names_in(source).keys()):
         yield Finding(
@@ -71,9 +73,8 @@ def _private_helpers(rig: Rig, check_id: str, name: str) -> Iterator[Finding]:
         )
 
 
-def _top_level(source: bytes) -> set[str]:
-    symbols = symtable.symtable(decode(source), "module", "exec").get_symbols()
-    return {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+def _top_level(source: bytes) -> list[symtable.Symbol]:
+    return symtable.symtable(decode(source), "module", "exec").get_symbols()
 
 
 def samples(rig: Rig) -> Iterator[Finding]:

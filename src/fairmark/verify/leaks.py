@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from fairmark.marks.result import CheckResult, Result
+from fairmark.rubric.starter import starter_files
 from fairmark.ship.leaks import find_leaks
-from fairmark.ship.starter import starter_files
 from fairmark.values.show import counted
 from fairmark.values.text import decode
 from fairmark.verify import solution

@@ -23,8 +23,8 @@ from fairmark.intake.submission import Person, Submission
 from fairmark.marks.marking import Marker
 from fairmark.marks.result import CheckResult, Result
 from fairmark.rubric.assignment import Assignment
+from fairmark.rubric.starter import starter_files
 from fairmark.sandbox.launcher import Launcher
-from fairmark.ship.starter import starter_files
 from fairmark.verify import solution
 from fairmark.verify.settings import load_settings
 

@@ -75,7 +75,9 @@ class Answer(Check):
             sure = f" The rest earns {verdict.credit} of the marks." if verdict.credit else ""
             detail = f"{detail} Not judged, because {verdict.doubt}.{sure}" if detail else ""
             advice = f"A person will read your answer {quoted(written)}."
-            return Outcome("", "pending", detail=detail, advice=clipped(advice), answer=answer)
+            return Outcome(
+                "", "pending", verdict.credit, detail=detail, advice=clipped(advice), answer=answer
+            )
         named, more = verdict.wrong[:MAX_CELLS_NAMED], len(verdict.wrong) - MAX_CELLS_NAMED
         cells = f"Wrong or missing: {', '.join(named)}{f' and {more} more' * (more > 0)}."
         advice = cells if named else f"{quoted(written)} is not right."

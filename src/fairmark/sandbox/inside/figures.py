@@ -4,7 +4,7 @@ import base64
 import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import wraps
 from typing import Any
 
@@ -62,7 +62,8 @@ def capturing(pictured: bool = True) -> Iterator[list[Record]]:
     pyplot.switch_backend("agg")
     with ExitStack() as hooks:
         hooks.enter_context(_after(Figure, "__init__", lambda new, *_, **__: figures.append(new)))
-        hooks.enter_context(_after(Figure, "savefig", lambda saved, *_, **__: record(saved)))
+        # The folder that it is saved in may exist only on the student's machine.
+        hooks.enter_context(_after(Figure, "savefig", lambda kept, *_, **__: record(kept), OSError))
         hooks.enter_context(_after(Legend, "__init__", note_entries))
         hooks.enter_context(_after(FigureManagerBase, "show", show))
         yield records
@@ -71,13 +72,17 @@ def capturing(pictured: bool = True) -> Iterator[list[Record]]:
 
 
 @contextmanager
-def _after(owner: type, name: str, hook: Callable[..., None]) -> Iterator[None]:
+def _after(
+    owner: type, name: str, hook: Callable[..., None], *harmless: type[Exception]
+) -> Iterator[None]:
     """Calls `hook` after each call of a method, with the same arguments."""
     method = getattr(owner, name)
 
     @wraps(method)
     def hooked(*args: Any, **kwargs: Any) -> Any:
-        result = method(*args, **kwargs)
+        result = None
+        with suppress(*harmless):
+            result = method(*args, **kwargs)
         hook(*args, **kwargs)
         return result
 

@@ -111,6 +111,7 @@ class _Importer:
 
     def exec_module(self, module: ModuleType) -> None:
         file, flags = self.files[module.__name__], 0
+        defined: dict[str, object] = {}
         for number, statement in enumerate(_single_imports(self.tree(file).body)):
             key = f"{file} {number}"
             reason = self.plan["skip"].get(key)
@@ -126,6 +127,15 @@ class _Importer:
                     work.losses.setdefault(name, note)
             elif vars(module).get("annotations") is __future__.annotations:
                 flags = __future__.annotations.compiler_flag
+            if isinstance(statement, _DEFINITIONS) and statement.name in self.plan["functions"]:
+                defined[statement.name] = vars(module).get(statement.name)
+        for name, definition in defined.items():
+            # As after `accuracy = accuracy(y, predictions)` in a notebook.
+            if callable(definition) and not callable(vars(module).get(name)):
+                setattr(module, name, definition)
+                place = "{}:{}".format(*found) if (found := work.last_assignment([name])) else file
+                note = f"{place}: a variable replaces the function {name}, which was put back."
+                self.salvages[file].notes.append(note)
 
     def _run(self, key: str, statement: ast.stmt, module: ModuleType, flags: int) -> str:
         """Run a statement; if it fails, say how."""

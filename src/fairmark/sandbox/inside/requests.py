@@ -180,16 +180,18 @@ def replace(definitions: dict[str, tuple[str, str]]) -> None:
     for path, (file, source) in definitions.items():
         module = sys.modules.get(work.module_name(file)) or work.modules[0]
         *owners, name = path.split(".")
-        made: dict[str, object] = {}
-        exec(compile(source, "<reference>", "exec"), vars(module), made)
+        theirs = {name: vars(module)[name]} if name in vars(module) else {}
+        exec(compile(source, "<reference>", "exec"), vars(module), {})
+        made = vars(module).pop(name)
+        vars(module).update(theirs)
         if not owners:
-            assign(name, made[name])
-            setattr(module, name, made[name])
+            assign(name, made)
+            setattr(module, name, made)
             continue
         owner = lookup(owners[0])
         for inner in owners[1:]:
             owner = getattr(owner, inner)
-        setattr(owner, name, made[name])
+        setattr(owner, name, made)
 
 
 def place(name: str, content: bytes) -> None:

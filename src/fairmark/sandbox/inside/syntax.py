@@ -126,13 +126,14 @@ class Salvage:
             is_name = definition[2].isidentifier() and not keyword.iskeyword(definition[2])
             whole = f"{margin}def {definition[2] if is_name else BROKEN}(*{BROKEN}, **_): {stub}"
             start, kept = (body, inner + stub) if body else (start, whole)
+            at = max(start, error[0] - 1)  # feedback quotes the line that raises
         else:
-            note, kept = f"{cause}. This statement was left out.", f"{margin}pass"
+            note, kept, at = f"{cause}. This statement was left out.", f"{margin}pass", start
             bound = r"(?:^|\b(?:class|def|import|as)\s+)\s*([^\W\d]\w*)"
             for line in self.lines[start:stop]:
                 self.losses |= dict.fromkeys(re.findall(bound, line), note)
         self.notes.append(note)
-        self.lines[start:stop] = [kept] + [""] * (stop - start - 1)
+        self.lines[start:stop] = [kept if line == at else "" for line in range(start, stop)]
 
     def _repair_definitions_within(self, code: list[int], stop: int) -> None:
         """Functions under an `if` or a `try` are innermost too."""

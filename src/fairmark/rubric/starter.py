@@ -2,13 +2,15 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from fairmark.checks.solution import BEGIN, END, STARTER
 from fairmark.errors import UsageError
+from fairmark.intake.match import Work, arrange
 from fairmark.rubric.assignment import Assignment
 from fairmark.values.text import text_of
 
@@ -40,6 +42,19 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
                 )
             starters[name] = _starter(parts, assignment.reference[name], label).encode()
     return starters
+
+
+def arranged(assignment: Assignment, files: Mapping[str, bytes]) -> Work:
+    """A submission's files, under the rubric's names."""
+    has_rivals = len(files) > 1
+    starters = assignment.cached(_known_starters, assignment) if has_rivals else {}
+    return arrange(files, assignment.rubric.submit, assignment.provided, starters)
+
+
+def _known_starters(assignment: Assignment) -> dict[str, bytes]:
+    with suppress(UsageError):  # a bad marker stops `handout` and `verify`, and no grading
+        return starter_files(assignment)
+    return {}
 
 
 def reference_parts(assignment: Assignment) -> dict[str, list[str | Block]]:
