@@ -191,7 +191,7 @@ def test_export_says_once_what_holds_for_many(graded):
     lines = graded.run("export", "averages").stderr.splitlines()
     assert lines[:4] == [
         "Left blank: not final (5)",
-        "  4: pending: 2, 4, 5 (Bo Chen; Cy Diaz; Di Evans; Ed Fox)",
+        "  4 of them: pending: 2, 4, 5 (Bo Chen; Cy Diaz; Di Evans; Ed Fox)",
         "  Ada Byron: pending: 4, 5",
         "",
     ]

@@ -150,11 +150,11 @@ def test_new_points_ask_for_marks_to_be_confirmed(graded):
 
 def test_a_marker_settles_only_the_answers_that_were_not_judged(graded):
     right, wrong = (
-        "share: {kind: number, is: 0.75}",
+        "share: {kind: number, any_of: [0.25, 0.75]}",
         "drawback: {kind: choice, is: a, options: {a: [], b: [It needs sorting]}}",
     )
     graded.edit_rubric("any_of: [median]}", f"any_of: [median]}}, {right}, {wrong}")
-    write(graded.root, {"reference/averages/answers.yaml": "name: median\nshare: .75\ndrawback: a"})
+    write(graded.root, {"reference/averages/answers.yaml": "name: median\nshare: .25\ndrawback: a"})
     graded.grade()
     client, path = connect(graded), graded.path("Bo Chen", "2")
     third = Fraction(2, 3)

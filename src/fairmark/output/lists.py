@@ -31,7 +31,7 @@ def _lines(entries: Sequence[Line], everyone: int) -> Iterator[str]:
         if len(names) == everyone >= FEWEST_TOGETHER:
             yield f"All {everyone:,}: {what}"
         elif len(names) >= FEWEST_TOGETHER:
-            yield f"{len(names):,}: {what} ({'; '.join(names)})"
+            yield f"{len(names):,} of them: {what} ({'; '.join(names)})"
     for entry in entries:
         if isinstance(entry, str):
             yield entry
