@@ -1,7 +1,12 @@
 """`verify` passes a sound rubric, and finds each way of weakening it."""
 
 import shutil
+import signal
+import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 from support import ROOT, fairmark, write
 
@@ -268,3 +273,16 @@ def test_an_invalid_rubric_is_a_wrong_call(tmp_path):
     write(tmp_path, SOUND | {SPEC: SOUND[SPEC].replace("hint", "hnt")})
     done = fairmark("verify", cwd=tmp_path)
     assert done.returncode == 2 and 'specs/a.yaml:10: unknown key "hnt"' in done.stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_process(how):
+    command = [sys.executable, "-m", "fairmark", "verify", "comp2611", "--only", "samples"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as run:
+        while len(family := psutil.Process(run.pid).children(recursive=True)) < 5:
+            assert run.poll() is None
+            time.sleep(0.05)
+        run.send_signal(how)
+        assert b"Traceback" not in run.stderr.read()
+    _, alive = psutil.wait_procs(family, timeout=20)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)

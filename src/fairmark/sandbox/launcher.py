@@ -133,7 +133,8 @@ class Launcher:
 
     def is_broken(self) -> bool:
         """Whether the template has died, taking its sandboxes with it."""
-        return self._template is not None and self._template.poll() is not None
+        # It never writes, so only its end can be read. Unlike its status, our forks see that too.
+        return bool(self._template and select.select([self._control], [], [], 0)[0])
 
     def close(self) -> None:
         if template := self._template:

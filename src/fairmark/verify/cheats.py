@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 
 from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.evidence import AS_SUBMITTED
@@ -18,7 +19,7 @@ from fairmark.sandbox.process import Stopped
 from fairmark.values.show import counted
 from fairmark.verify import solution
 from fairmark.verify.findings import Finding
-from fairmark.verify.rig import Rig, progress
+from fairmark.verify.rig import Rig
 
 
 def _returning(value: str, function: ast.FunctionDef) -> str:
@@ -58,9 +59,13 @@ def _depending_on_numbers(rig: Rig) -> list[str]:
 
 def _in_code(rig: Rig, ids: list[str]) -> Iterator[Finding]:
     sources = solution.sources(rig.assignment)
-    for habit, body in progress("cheats", list(_BODIES.items())):
-        files = {name: solution.with_bodies(text, body) for name, text in sources.items()}
-        yield from _earnings(rig, habit, files, ids, "Add a case whose right answer is different.")
+
+    def earnings(habit: str) -> list[Finding]:
+        files = {name: solution.with_bodies(text, _BODIES[habit]) for name, text in sources.items()}
+        remedy = "Add a case whose right answer is different."
+        return list(_earnings(rig, habit, files, ids, remedy))
+
+    yield from chain.from_iterable(rig.spread("cheats", earnings, list(_BODIES)))
     yield from _earnings(
         rig,
         "has memorised the public answers",

@@ -12,7 +12,7 @@ from fairmark.marks.result import Result, rounded
 from fairmark.rubric.starter import starter_files
 from fairmark.values.text import decode
 from fairmark.verify.findings import Finding
-from fairmark.verify.rig import Rig, progress
+from fairmark.verify.rig import Rig
 
 
 def reference(rig: Rig) -> Iterator[Finding]:
@@ -78,8 +78,8 @@ def _top_level(source: bytes) -> list[symtable.Symbol]:
 
 
 def samples(rig: Rig) -> Iterator[Finding]:
-    for sample in progress("samples", rig.samples):
-        result = rig.graded(sample.submission)
+    results = rig.all_graded([sample.submission for sample in rig.samples])
+    for sample, result in zip(rig.samples, results, strict=True):
         yield from _wrong_marks(rig, sample, result)
         yield from _wrong_diagnosis(rig, sample, result)
     right = len(rig.right) - 1
@@ -121,8 +121,8 @@ def _wrong_diagnosis(rig: Rig, sample: Sample, result: Result) -> Iterator[Findi
 
 
 def unfinished_work(rig: Rig) -> Iterator[Finding]:
-    for blank in rig.blanks:
-        for check in rig.graded(blank).checks:
+    for blank, result in zip(rig.blanks, rig.all_graded(rig.blanks), strict=True):
+        for check in result.checks:
             if check.id in rig.of_values and (check.score or check.status == "error"):
                 earns = f"earns {rounded(check.score)}" if check.score else "causes an error"
                 yield Finding(

@@ -48,7 +48,7 @@ def _wrong_results(rig: Rig) -> list[Result]:
     for name, body in _PRYING.items() if sources else ():
         files = {file: solution.with_bodies(text, body) for file, text in sources.items()}
         works.append(rig.changed(f"code that gives {name}", files))
-    return [rig.graded(work) for work in works]
+    return rig.all_graded(works)
 
 
 def _numbers(texts: Iterable[str]) -> set[Decimal]:

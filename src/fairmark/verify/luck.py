@@ -16,7 +16,7 @@ from fairmark.sandbox.inside import seeds
 from fairmark.values.show import counted
 from fairmark.verify.cheats import guessed
 from fairmark.verify.findings import Finding
-from fairmark.verify.rig import Rig, progress
+from fairmark.verify.rig import Rig
 
 SEEDS, THOROUGH_SEEDS = 10, 200  # for random checks and bands; the others get a fifth
 CONFIDENCE = 0.95
@@ -53,24 +53,29 @@ def luck(rig: Rig) -> Iterator[Finding]:
 
 def _across_seeds(rig: Rig, chancy: list[str], steady: list[str], count: int) -> tuple[Runs, Runs]:
     """The right solutions take turns. Every fifth seed runs all checks, and the mistakes too."""
-    right: Runs = defaultdict(list)
-    wrong: Runs = defaultdict(list)
-    for seed in progress("seeds", range(1, count + 1)):
+    rig.all_graded([sample.submission for sample in rig.samples])
+
+    def on(seed: int) -> Iterator[tuple[bool, CheckResult]]:
         is_full = seed % 5 == 0
         work = rig.right[seed % len(rig.right)]
         # A steady check that it fails already is no matter of luck, and is reported elsewhere.
         passed = [i for i in steady if i not in _lost(rig, work)] if is_full else []
-        jobs = [(right, work, chancy + passed)]
+        jobs = [(True, work, chancy + passed)]
         for sample in rig.samples if is_full else ():
             listed = {i for key in sample.settings.marks for i in rig.rubric.checks_in(key)}
             failed = listed & _lost(rig, sample.submission)
-            jobs.append((wrong, sample.submission, [i for i in chancy if i in failed]))
+            jobs.append((False, sample.submission, [i for i in chancy if i in failed]))
         options = Options(trusted=True, runs="marks", seed=seed)
         with Grader(rig.assignment, rig.launcher, options) as grader:
-            for runs, work, ids in jobs:
+            for is_right, work, ids in jobs:
                 with rig.marker(work, {}, grader.bench) as marker:
-                    for check_id in ids:
-                        runs[check_id].append(marker.result(check_id))
+                    yield from ((is_right, marker.result(check_id)) for check_id in ids)
+
+    right: Runs = defaultdict(list)
+    wrong: Runs = defaultdict(list)
+    for runs in rig.spread("seeds", lambda seed: list(on(seed)), range(1, count + 1)):
+        for is_right, result in runs:
+            (right if is_right else wrong)[result.id].append(result)
     return right, wrong
 
 

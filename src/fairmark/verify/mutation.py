@@ -14,7 +14,7 @@ from fairmark.values.show import counted
 from fairmark.verify import solution
 from fairmark.verify.findings import Finding
 from fairmark.verify.mutants import Mutant, answer_mutants, mutants
-from fairmark.verify.rig import Rig, progress
+from fairmark.verify.rig import Rig
 
 MAX_MUTANTS = 200  # unless the run is thorough
 UNCHECKED = "no question"  # for a survivor that no check depends on
@@ -33,15 +33,13 @@ def mutation(rig: Rig) -> Iterator[Finding]:
     hunt, survivors = _Hunt(rig), []
     tried: Counter[str] = Counter()
     killed: Counter[str] = Counter()
-    for mutant in progress("mutants", chosen):
-        ids = rig.depending_on((mutant.file, mutant.function)) if mutant.function else None
-        killer = hunt.killer(mutant, rig.of_values if ids is None else ids)
-        if not killer and mutant.file == FILE_NAME:  # which check reads this line?
-            ids = list(filter(None, [hunt.killer(_absurd(mutant), rig.of_values)]))
+    rig.trace(list(dict.fromkeys((m.file, m.function) for m in chosen if m.function)))
+    for mutant, (killer, ids) in zip(chosen, rig.spread("mutants", hunt.fate, chosen), strict=True):
+        hunt.note(mutant, killer)
         questions = set(map(_question, ids or [killer]))
         tried.update(questions)
         killed.update(questions if killer else ())
-        survivors += [] if killer else [(mutant, ids or [])]
+        survivors += [] if killer else [(mutant, ids)]
     for mutant, ids in survivors:
         yield _survivor(rig, mutant, next(iter(hunt.ranked(mutant, ids)), ""))
     remedy = ""
@@ -127,7 +125,19 @@ class _Hunt:
         kills = self._kills[mutant.file, mutant.function]
         return sorted(ids, key=lambda check_id: (-kills[check_id], self._seconds[check_id]))
 
-    def killer(self, mutant: Mutant, ids: Sequence[str]) -> str:
+    def note(self, mutant: Mutant, killer: str) -> None:
+        self._kills[mutant.file, mutant.function][killer] += 1
+
+    def fate(self, mutant: Mutant) -> tuple[str, list[str]]:
+        """The check that it loses, if any, and those that depend on what it changes."""
+        rig = self._rig
+        ids = rig.depending_on((mutant.file, mutant.function)) if mutant.function else []
+        killer = self._killer(mutant, ids if mutant.function else rig.of_values)
+        if not killer and mutant.file == FILE_NAME:  # which check reads this line?
+            ids = list(filter(None, [self._killer(_absurd(mutant), rig.of_values)]))
+        return killer, ids
+
+    def _killer(self, mutant: Mutant, ids: Sequence[str]) -> str:
         rig = self._rig
         work = rig.changed("a mutant", {mutant.file: mutant.source})
         with rig.marker(work, self._hurried) as marker:
@@ -136,6 +146,6 @@ class _Hunt:
                 if status == "error":  # the reference's side may need longer than the student's
                     status = rig.marks(work, [check_id])[check_id].status
                 if status != "passed":
-                    self._kills[mutant.file, mutant.function][check_id] += 1
+                    self.note(mutant, check_id)
                     return check_id
         return ""

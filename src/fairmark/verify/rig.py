@@ -1,7 +1,5 @@
 """What the tests of a rubric share: graders, the samples, and the results that several need."""
 
-import sys
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -27,8 +25,10 @@ from fairmark.rubric.starter import starter_files
 from fairmark.sandbox.launcher import Launcher
 from fairmark.verify import solution
 from fairmark.verify.settings import load_settings
+from fairmark.verify.spread import spread
 
 T = TypeVar("T")
+R = TypeVar("R")
 Hook = Callable[[Slot, Remote], None]
 _FORM_ONLY = ("defines", "keeps_rules")  # verbs that unfinished work may satisfy
 
@@ -66,11 +66,21 @@ class Rig(ExitStack):
     def changed(self, name: str, files: Mapping[str, bytes]) -> Submission:
         return self.submission(name, {**self.reference.files, **files})
 
+    def spread(self, label: str, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        for grader in (self._grader, self._quick):
+            grader.bench.reference.close()  # or the forks would all talk to one sandbox
+        return spread(label, function, items)
+
     def graded(self, submission: Submission) -> Result:
         """The whole result, practice runs included, worked out once for each name."""
         if submission.name not in self._graded:
             self._graded[submission.name] = self._grader.grade(submission).result
         return self._graded[submission.name]
+
+    def all_graded(self, submissions: Sequence[Submission]) -> list[Result]:
+        new = [work for work in submissions if work.name not in self._graded]
+        self._graded |= {r.submission: r for r in self.spread("samples", self.graded, new)}
+        return list(map(self.graded, submissions))
 
     def seconds(self, submission: Submission) -> dict[str, float]:
         """The CPU time that this work takes in each check, on the data that gives the marks."""
@@ -108,6 +118,12 @@ class Rig(ExitStack):
             results = self.marks(self.changed("unfinished", files), ids)
             self._depending[function] = [i for i in ids if results[i].status != "passed"]
         return self._depending[function]
+
+    def trace(self, functions: Sequence[tuple[str, str]]) -> None:
+        """Work out what depends on each of these, side by side."""
+        self.depending_on(None)
+        found = self.spread("functions", self.depending_on, functions)
+        self._depending.update(zip(functions, found, strict=True))
 
     def marks(self, submission: Submission, ids: Sequence[str]) -> dict[str, CheckResult]:
         with self.marker(submission) as marker:
@@ -173,15 +189,3 @@ class _TappedBench(Bench):
                 self.after(slot, student)
         finally:
             self._depth -= 1
-
-
-def progress(label: str, items: Sequence[T]) -> Iterator[T]:
-    """Count on standard error: in place on a terminal, and every ten seconds in a log."""
-    live, told = sys.stderr.isatty(), time.monotonic()
-    for done, item in enumerate(items):
-        line = f"  {label}: {done} of {len(items)}"
-        if live or time.monotonic() - told > 10:
-            print(line, end="\x1b[K\r" if live else "\n", file=sys.stderr, flush=True)
-            told = time.monotonic()
-        yield item
-    print("\x1b[K" * live, end="", file=sys.stderr, flush=True)
