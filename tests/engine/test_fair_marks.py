@@ -146,7 +146,7 @@ def notebook(*cells):
 )
 def test_an_untouched_starter_gives_way_to_the_work(course, others, mark, origin):
     grade = course(DOUBLE | {"reference/a/work.py": FENCED})
-    result = grade({"work.py": STARTER.replace("\n", "\r\n"), **others})
+    result = grade({"work.py": "# By Al\n" + STARTER.replace("\n", "\r\n"), **others})
     assert scores(result) == {"double": mark}
     assert origin in " ".join(result.notes) and bool(result.notes) == bool(origin)
 

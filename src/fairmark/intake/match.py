@@ -83,7 +83,7 @@ def arrange(
     work = _arranged(files, submit, provided)
     for wanted in filter(starters.__contains__, submit):
         starter = starters[wanted]
-        if untouched := [n for n in candidates(files, wanted) if _is_same_text(files[n], starter)]:
+        if untouched := [n for n in candidates(files, wanted) if _is_untouched(files[n], starter)]:
             others = {name: content for name, content in files.items() if name not in untouched}
             rival, asked = _arranged(others, submit, provided), defined_in(starter)
             if wanted in rival.unclear or (
@@ -99,8 +99,10 @@ def defined_in(code: bytes) -> set[str]:
     return set(re.findall(r"(?m)^(?:def|class) (\w+)", text_of(code)))
 
 
-def _is_same_text(one: bytes, other: bytes) -> bool:
-    return text_of(one).split() == text_of(other).split()
+def _is_untouched(content: bytes, starter: bytes) -> bool:
+    """Spacing and comments, such as the student's name, are no work."""
+    words, given = (re.sub("#.*", "", text_of(file)).split() for file in (content, starter))
+    return words in (given, [])
 
 
 def _arranged(files: Mapping[str, bytes], submit: Sequence[str], provided: Collection[str]) -> Work:
