@@ -216,3 +216,20 @@ def test_the_manuals_examples_run(course):
     grade = course(files(work) | {"specs/a.yaml": spec, "graders/a/test_runs.py": grader})
     assert scores(grade({"work.py": work})) == {"forest": 6, "folds": 4, "runs": 1}
     assert scores(grade({"work.py": work.replace("state=n", "state=0")}))["runs"] == 0
+
+
+@pytest.mark.parametrize(
+    ("data", "given", "mark"),
+    [
+        ("'train.X[:, 1]'", "list(X[:, 1])", 1),
+        ("'train.X[:, 1]'", "list(X[1:, 1])", 0),
+        ("train.X", "X[:, ::-1]", 1),
+        ("train.X", "pd.DataFrame(X[::-1]).reset_index().assign(fold=7)", 1),
+        ("train.X", "X[1:, ::-1]", 0),
+    ],
+)
+def test_rows_are_known_in_one_column_and_among_others(course, data, given, mark):
+    work = "import pandas as pd\ndef fit(rows): pass\ndef train_on(X): fit({})"
+    rules = f"run: train_on(train.X), watch: fit, data: {data}, all_rows: true"
+    reference = work.format("X" if data == "train.X" else "X[:, 1]")
+    assert course(files(reference, rows=rules))({"work.py": work.format(given)}).score == mark

@@ -32,6 +32,8 @@ def drawn(code, image=False):
         "plt.plot([0, *x], [9, *y])",
         "plt.semilogy(x, y, 'o--')",
         "plt.step(x, y)",
+        "plt.plot(list(map(str, x)), y)",
+        "plt.bar(list(map(str, x)), y)",
         "plt.scatter(x, y)",
         "plt.bar(x, y)",
         "plt.barh(x, y)",

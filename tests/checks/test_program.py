@@ -2,10 +2,13 @@ import json
 import re
 
 import pytest
-from support import ROOT, check, scores, student_view
+from support import ROOT, check, scores, student_view, write
 
 from fairmark.checks.printed import contains, first_difference
+from fairmark.course import Course
 from fairmark.errors import UsageError
+from fairmark.rubric.assignment import Assignment
+from fairmark.ship.public_rubric import PublicRubric
 from fairmark.values.compare import Tolerance
 
 # The manual's example is the rubric under test.
@@ -145,3 +148,9 @@ def test_a_silent_reference_is_our_fault(course):
     silent = RIGHT.replace('print("Mean:", mean)', "pass")
     result = course(COURSE | {"reference/a/mean.py": silent})({"mean.py": silent})
     assert check(result, "prints").status == "error"
+
+
+def test_the_handout_has_the_public_runs_of_a_mixed_check(tmp_path):
+    assignment = Assignment.load(Course(write(tmp_path, {"specs/a.yaml": EXAMPLE})), "a")
+    public = PublicRubric(assignment)
+    assert len(public.checks["prints"]["program"]) == 2 and public.in_part == {"prints"}

@@ -106,7 +106,7 @@ def test_marks_survive_a_regrade_and_changed_work_is_flagged(graded):
     graded.grade()
 
     assert graded.scores("4/why")[:2] == [3, 5]  # an item in use is kept
-    assert graded.marks("Bo Chen").checks["4/why"].settled
+    assert graded.marks("Bo Chen").checks["4/why"].needs_confirming  # it had both, and lost a mark
     assert WORK_CHANGED in client.get("/TOKEN/a/averages/queue").text
     assert client.post(f"/TOKEN/{ada}", data=before | {"full": "on"}).status_code == 409
     page = client.get(f"/TOKEN/{ada}").text
@@ -172,6 +172,24 @@ def test_a_marker_settles_only_the_answers_that_were_not_judged(graded):
     graded.edit_rubric("any_of: [median]", "any_of: [median, middle value]")
     graded.grade()
     assert graded.marks("Bo Chen").checks["2"].needs_confirming
+
+
+def test_a_judgement_lapses_when_a_clear_answer_replaces_the_unclear_one(graded):
+    mark(connect(graded), graded.path("Bo Chen", "2"), full="on")
+    graded.edit_rubric("any_of: [median]", "any_of: [median], mistakes: {No.: mode}")
+    write(graded.root / "class" / "Bo Chen", {"answers.yaml": "name: mode"})
+    graded.grade()
+    found = graded.marks("Bo Chen").checks["2"]
+    assert (found.result.score, found.settled) == (0, True)
+
+
+def test_a_mark_that_no_longer_fits_can_be_kept_as_it_now_counts(graded):
+    client, ada = connect(graded), graded.path("Ada Byron", "5")
+    mark(client, ada, points="3")
+    graded.edit_rubric("points: 4\n    manual", "points: 2\n    manual")
+    graded.edit_rubric("total: 20", "total: 18")
+    graded.grade()
+    assert 'name="points" data-key="p" value="2"' in client.get(f"/TOKEN/{ada}").text
 
 
 def test_a_mark_that_an_item_moves_is_listed(graded):

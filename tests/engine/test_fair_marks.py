@@ -89,10 +89,10 @@ def test_a_grader_can_lower_a_workload_that_the_student_left_high(course):
 def test_a_reused_variable_has_its_last_value_in_practice_and_in_marking(course):
     rubric = DOUBLE["specs/a.yaml"].replace("double(4)", "answer")
     grade = course({"specs/a.yaml": rubric, "reference/a/work.py": "answer = 8"})
-    work = {"work.ipynb": notebook("answer = 8", "answer = 31")}
+    work = {"work.ipynb": notebook("answer = 8", "if 1: answer = 31")}
     practice, marked = (check(grade(work, runs=runs), "double") for runs in ("public", "all"))
     assert (practice.score, practice.feedback) == (marked.score, marked.feedback)
-    assert marked.feedback.endswith("work.py:4: answer = 31")
+    assert marked.feedback.endswith("work.py:4: if 1: answer = 31")
 
 
 def test_feedback_does_not_tell_which_hidden_row_was_right(course):
@@ -202,3 +202,92 @@ def test_follow_through_does_not_depend_on_how_the_student_imports(course, impor
 def test_a_syntax_error_is_quoted_from_its_own_line(course):
     result = course(DOUBLE)({"work.py": 'def double(x):\n    "Twice."\n    return (2 * x\n'})
     assert check(result, "double").feedback.endswith("work.py:3: return (2 * x")
+
+
+WORDS = "def words(text):\n    return text.split()\n"
+COUNT = "def count(text):\n    return len(words(text))\n"
+TWO_FILES = {
+    "specs/a.yaml": """
+        submit: [prepare.py, classify.py]
+        total: 2
+        checks:
+          words: {points: 1, same_as_reference: words("a b")}
+          count: {points: 1, same_as_reference: count("a b"), with_reference: words}
+    """,
+    "reference/a/prepare.py": WORDS,
+    "reference/a/classify.py": f"from prepare import words\n{COUNT}",
+}
+WRONG_WORDS = WORDS.replace("text.split()", "[]")
+
+
+def count_with(module):
+    return f"from {module} import words\n{COUNT}"
+
+
+@pytest.mark.parametrize(
+    ("work", "marks"),
+    [
+        ({"prepare.py": WORDS, "classifier.py": count_with("prepare"), "plots.py": ""}, (1, 1)),
+        ({"prepare.py": WORDS, "work.ipynb": notebook(count_with("prepare"))}, (1, 1)),
+        ({"prep.py": WRONG_WORDS, "classify.py": count_with("prep")}, (0, 1)),
+        ({"solution.py": WORDS + COUNT}, (1, 1)),
+        ({"a/src/prepare.py": WORDS, "a/classify.py": count_with("src.prepare")}, (1, 1)),
+        ({"a/src/prepare.py": WRONG_WORDS, "a/classify.py": count_with("src.prepare")}, (0, 1)),
+        ({"prepare.py": WORDS, "plots.py": "def plot(): pass"}, (1, 0)),
+        ({"link.html": "<a>"}, ("pending", "pending")),
+        (
+            {
+                "work.ipynb": notebook(
+                    f"%%writefile prepare.py\n{WORDS}",
+                    f"%%writefile classify.py\n{count_with('prepare')}",
+                )
+            },
+            (1, 1),
+        ),
+        (
+            {
+                "prepare.ipynb": notebook(WORDS),
+                "classify.ipynb": notebook("%run prepare.ipynb", COUNT),
+            },
+            (1, 1),
+        ),
+    ],
+)
+def test_work_in_several_files_is_found_however_it_is_laid_out(course, work, marks):
+    assert tuple(scores(course(TWO_FILES)(work)).values()) == marks
+
+
+def test_follow_through_leaves_in_a_right_definition_that_the_work_relies_on(course):
+    source = "def one(): return {}\ndef box(x): return {}\ndef double(x): return {}\n"
+    rubric = DOUBLE["specs/a.yaml"].replace("(4)", "(4), with_reference: [one, box]")
+    reference = source.format(1, "(x,)", "2 * one() * box(x)[0]")
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": reference})
+    result = grade({"work.py": source.format(0, "[x]", "2 * one() * box(x).pop()")})
+    assert result.score == 1
+    assert "with a right one in place" in check(result, "double").feedback
+
+
+@pytest.mark.parametrize(("labels", "mark"), [("[0, 0, 1]", 1), ("(0, 0, 1)", 1), ("[1, 2, 2]", 0)])
+def test_a_condition_gets_the_students_values_in_the_references_type(course, labels, mark):
+    rubric = """
+        submit: [work.py]
+        total: 1
+        checks:
+          a:
+            points: 1
+            satisfies:
+              own: {found: labels}
+              that: {Holds: np.sum(found == 0) >= np.sum(found == 2) + (found == 1).sum()}
+    """
+    reference = "import numpy\nlabels = numpy.array([0, 0, 1])"
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": reference})
+    assert grade({"work.py": f"labels = {labels}"}).score == mark
+
+
+def test_draws_that_never_vary_are_named(course):
+    verb = "distribution: {draw: coin(), chances: {0: 1/2, 1: 1/2}}"
+    rubric = DOUBLE["specs/a.yaml"].replace("same_as_reference: double(4)", verb)
+    source = "import random\ndef coin(): return random{}.randrange(2)"
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": source.format("")})
+    result = grade({"work.py": source.format(".Random(42)")})
+    assert "Every draw was the same" in check(result, "double").feedback

@@ -10,7 +10,7 @@ from support import RIGHT_TREE, TREES, grade_on, scores, write
 from fairmark.errors import UsageError
 from fairmark.intake import files
 from fairmark.intake.files import read_submission
-from fairmark.intake.match import Wanted, recognise
+from fairmark.rubric.recognition import Wanted, recognise
 
 RIGHT = RIGHT_TREE.encode()
 ACCENTED = "# Zo\u00eb\u2019s\n" + RIGHT_TREE + "caf\u00e9 = 1\n"
@@ -55,7 +55,7 @@ def test_any_usual_layout_earns_the_same(launcher, tmp_path, layout, as_zip):
 
 @pytest.mark.parametrize("names", [("tree.py", "tree (1).py"), ("a/tree.py", "b/tree.py")])
 def test_two_candidates_get_a_message_and_no_mark(launcher, names):
-    result = grade_on(launcher, TREES, dict(zip(names, (RIGHT, b"# a draft"), strict=True)))
+    result = grade_on(launcher, TREES, dict(zip(names, (RIGHT, b"draft = 1"), strict=True)))
     assert set(scores(result).values()) == {"pending"}
     assert all(name in result.flags[0] for name in names)
 

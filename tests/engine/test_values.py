@@ -171,3 +171,11 @@ def test_a_tolerance_is_inclusive_and_absolute_unless_relative():
 
 def test_text_cannot_steer_a_terminal():
     assert printable("a\x1b[2J\r\u202eb\nc\ud800") == "a\\x1b[2J\\r\\u202eb\nc\\ud800"
+
+
+def test_rows_with_labels_go_by_their_labels():
+    right = pd.DataFrame({"docs": [22, 92]}, index=["food", "sport"])
+    assert not difference(right[::-1], right)
+    assert not difference(right.reset_index(drop=True), right)
+    mislabelled = right.set_axis(["sport", "food"])
+    assert difference(mislabelled, right) == "['docs']['food'] is 92; expected 22"

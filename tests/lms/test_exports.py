@@ -1,10 +1,12 @@
 import io
 import zipfile
 from datetime import datetime, timedelta, timezone
+from functools import partial
 
 import pytest
 
 from fairmark.errors import UsageError
+from fairmark.intake.match import arrange
 from fairmark.intake.submission import Person
 from fairmark.lms.classes import find_class
 from fairmark.lms.matching import enrol
@@ -40,8 +42,10 @@ def export(request, tmp_path):
 
 
 def contents(found):
+    arranged = partial(arrange, submit=SUBMIT, provided=())
     return {
-        e.name: dict(found.completed(e, found.read(e), SUBMIT, ()).files) for e in found.entries
+        e.name: dict(found.completed(e, found.read(e), SUBMIT, arranged).files)
+        for e in found.entries
     }
 
 
@@ -287,3 +291,10 @@ def test_a_group_with_two_submissions_shares_neither(export, tmp_path):
 def test_an_unclear_roster_is_refused(tmp_path, table, message):
     with pytest.raises(UsageError, match=message):
         enrol([], roster(tmp_path, table))
+
+
+def test_a_roster_cut_from_a_canvas_sheet_tells_namesakes_apart(export, tmp_path):
+    found = export({f"smithjo_{number}_555_tree.py": "" for number in (1001, 1002)})
+    table = 'Student,ID,SIS User ID\n"Smith, Jo",1001,71\n"Smith, Jo",1002,72\n'
+    enrolment = enrol(found.entries, roster(tmp_path, table))
+    assert [entry.people[0].student_id for entry in enrolment.entries] == ["71", "72"]

@@ -143,11 +143,10 @@ def test_a_mark_holds_under_new_points_only_as_the_same_share(store, decision, s
 
 
 @pytest.mark.parametrize(
-    ("given", "regraded", "holds"), [(8, 10, False), (8, 8, True), (8, 3, True), (0, 7, True)]
+    ("given", "regraded", "holds"),
+    [(8, 10, False), (8, 8, False), (8, 3, False), (10, 9, True), (0, 7, True)],
 )
-def test_an_override_does_not_quietly_hold_down_a_mark_that_has_risen(
-    store, given, regraded, holds
-):
+def test_an_override_is_looked_at_again_when_the_mark_under_it_moves(store, given, regraded, holds):
     decide(store, "code", Decision(Fraction(given), reason="Looked at it."))
     save(store, code=regraded)
     mark = marks(store).checks["code"]

@@ -286,3 +286,11 @@ def test_a_stopped_run_leaves_no_process(how):
         assert b"Traceback" not in run.stderr.read()
     _, alive = psutil.wait_procs(family, timeout=20)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+def test_a_variable_whose_value_the_feedback_shows_is_a_fault(tmp_path, launcher):
+    rubric = "submit: work.py\ntotal: 1\nchecks: {a: {points: 1, same_as_reference: share%s}}"
+    for setting, count in (("", 1), (", visibility: hidden", 0)):
+        write(tmp_path, {"specs/a.yaml": rubric % setting, WORK: "share = 0.84"})
+        [(_, found)] = findings(Assignment.load(Course(tmp_path), "a"), launcher, ["cheats"])
+        assert len(faults(found)) == count

@@ -127,7 +127,7 @@ def record_calls(
     side.last_call = None  # feedback is about the calls, not about what came back
     result, records = checked(reply, tuple[Any, list[Call]])
     if not records:
-        raise Mismatch(f"{last_line} never calls {' or '.join(watch)}.")
+        raise Mismatch(f"{last_line} never calls {' or '.join(watch)}, in its own process.")
     return Calls(records, result)
 
 
@@ -153,6 +153,7 @@ def _staff_rows(data: object) -> Rows:
     import numpy
 
     table = numpy.asarray(data, dtype=object)
+    table = table[:, None] if table.ndim == 1 else table
     if table.ndim != 2 or not table.size:
         raise StaffFault(f"An experiment's data needs rows and columns, not shape {table.shape}.")
     return _rows(table)
@@ -165,13 +166,18 @@ def _table(call: Call) -> Any:
 
 
 def _rows_given(call: Call, known: Rows) -> Rows:
-    """A label column in the table hides no row: that mistake has its own case."""
-    table = _table(call)
-    width = len(next(iter(known)))
-    if table.shape[1] != width + 1:
+    """Other columns, or another order, hide no row. A label among them has its own case."""
+    table, wanted = _table(call), list(zip(*known, strict=True))
+    if table.shape[1] < len(wanted) or (table.shape[1] == len(wanted) and _rows(table) <= known):
         return _rows(table)
-    columns = range(width + 1)
-    readings = (_rows(table[:, [kept for kept in columns if kept != left]]) for left in columns)
+    columns = range(table.shape[1])
+    has_one_more = len(columns) == len(wanted) + 1
+    orders = [[c for c in columns if c != left] for left in columns if has_one_more]
+    cells, order = [set(map(_cell, column)) for column in table.T.tolist()], list[int]()
+    for values in map(set, wanted):
+        free = (column for column in columns if column not in order)
+        order.append(max(free, key=lambda c: len(cells[c] & values) / len(cells[c] | values)))
+    readings = (_rows(table[:, kept]) for kept in (list(columns), *orders, order))
     return max(readings, key=lambda rows: (rows & known).total())
 
 

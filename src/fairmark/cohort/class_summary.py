@@ -39,6 +39,7 @@ class ClassSummary:
         result, name = report.result, report.result.assignment
         self.count += 1
         self._pending |= any(check.status == "pending" for check in result.checks)
+        self._pending |= report.needs_confirming
         self._reused += not (report.reran or report.errors or is_unmarked(result))
         self._not_stored = report.not_stored or self._not_stored
         self._moves += [report.move] * bool(report.move)
@@ -54,7 +55,7 @@ class ClassSummary:
             self._tables.setdefault(name, ClassTable(title)).add(result, report.score)
             self._flags += [(result.submission, flag) for flag in result.flags]
 
-    def show(self, lists: Mapping[str, Sequence[str]], system: str, seconds: float) -> None:
+    def show(self, lists: Mapping[str, Sequence[Line]], system: str, seconds: float) -> None:
         for name in sorted(self._tables):
             self._tables[name].show()
         ours: dict[str, Sequence[Line]] = {

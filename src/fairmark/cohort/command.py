@@ -16,14 +16,13 @@ from fairmark.course import Course
 from fairmark.errors import UsageError
 from fairmark.grading.options import Options
 from fairmark.intake.files import read_submission
-from fairmark.intake.match import Wanted, recognise
 from fairmark.intake.submission import Person, Submission
 from fairmark.lms.classes import find_class
 from fairmark.lms.entries import Entry
 from fairmark.lms.matching import enrol
 from fairmark.lms.roster import read_roster
 from fairmark.output.lists import print_lists
-from fairmark.rubric.recognition import wanted_files
+from fairmark.rubric.recognition import Wanted, recognise, wanted_files
 from fairmark.sandbox.launcher import Launcher
 from fairmark.store.database import FILE_NAME, Store
 from fairmark.store.records import Enrolled

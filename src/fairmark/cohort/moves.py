@@ -45,7 +45,7 @@ def _cause(old: CheckResult | None, new: CheckResult | None) -> str:
         return "the check is new" if new else "the check is gone"
     if old.score is None or new.score is None:
         return "it can now be graded" if old.status == "error" else ""
-    if old.cap != new.cap:
+    if old.cap != new.cap and old.max_score == new.max_score:
         return "a cap changed"
     return "the points changed" if old.score * new.max_score == new.score * old.max_score else ""
 

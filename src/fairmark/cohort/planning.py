@@ -3,17 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from fairmark.cohort.jobs import Job
 from fairmark.cohort.session import Session
 from fairmark.errors import UsageError, suggestion
-from fairmark.intake.match import Wanted, candidates, recognise
+from fairmark.intake.match import candidates
 from fairmark.intake.submission import Submission
 from fairmark.lms.classes import Class
 from fairmark.lms.entries import Entry
 from fairmark.lms.layout import folded
 from fairmark.lms.matching import enrol
 from fairmark.lms.roster import Roster
+from fairmark.output.lists import Line
+from fairmark.rubric.recognition import Wanted, recognise
+from fairmark.rubric.starter import arranged
 
 VOTERS = 25  # the submissions that decide which assignment an export is for
 ANONYMOUS = {"", "anon", "participant"}
@@ -25,18 +29,18 @@ class Plan:
     wanted: Mapping[str, Wanted]
     spec: str | None
     entries: list[Entry] = field(init=False)
-    lists: dict[str, list[str]] = field(init=False)  # what staff should know, under headings
+    lists: dict[str, list[Line]] = field(init=False)  # what staff should know, under headings
 
     def __post_init__(self) -> None:
         self.entries = self.found.entries
-        self.lists = {"Files that belong to nobody": self.found.unmatched}
+        self.lists = {"Files that belong to nobody": [*self.found.unmatched]}
 
     def enrol(self, roster: Roster) -> None:
         enrolment = enrol(self.entries, roster)
         self.entries = enrolment.entries
-        self.lists["Not found on the roster"] = enrolment.unknown
-        self.lists["On the roster, with no submission"] = enrolment.missing
-        self.lists["Students with more than one submission"] = enrolment.repeated
+        self.lists["Not found on the roster"] = [*enrolment.unknown]
+        self.lists["On the roster, with no submission"] = [*enrolment.missing]
+        self.lists["Students with more than one submission"] = [*enrolment.repeated]
 
     def keep_only(self, student: str) -> None:
         def labels(entry: Entry) -> set[str]:
@@ -77,23 +81,24 @@ class Plan:
     def _job(self, session: Session, name: str, entry: Entry, submission: Submission) -> Job:
         assignment = session.assignment(name)
         rubric = assignment.rubric
-        submission = self.found.completed(entry, submission, rubric.submit, assignment.provided)
+        submission = self.found.completed(
+            entry, submission, rubric.submit, partial(arranged, assignment)
+        )
         job = session.job(name, submission, entry.enrolled)
         if rubric.late and not (rubric.late.due and job.submission.submitted_at):
-            lacks = "a roster with a `submitted` column" if rubric.late.due else "`due` in `late`"
-            self._list("Late penalties were not applied", f"{name} needs {lacks}")
+            lacks = "a time in the roster's `submitted`" if rubric.late.due else "`due` in `late`"
+            self._list("Late penalties were not applied", (entry.name, f"{name} needs {lacks}"))
         return job
 
-    def _list(self, heading: str, line: str) -> None:
-        if line not in self.lists.setdefault(heading, []):
-            self.lists[heading].append(line)
+    def _list(self, heading: str, line: Line) -> None:
+        self.lists.setdefault(heading, []).append(line)
 
     def _list_oddities(self) -> None:
         names: dict[str, list[str]] = {}
         for entry in self.entries:
             for name in {folded(person.name) for person in entry.people} - ANONYMOUS:
                 names.setdefault(name, []).append(entry.name)
-        namesakes = [", ".join(same) for same in names.values() if len(same) > 1]
+        namesakes: list[Line] = [", ".join(same) for same in names.values() if len(same) > 1]
         self.lists["Submissions under one name, each graded"] = namesakes
         self.lists["Several attempts, of which the last is graded"] = [
             f"{entry.name}: {len(entry.attempts)}" for entry in self.entries if entry.attempts[1:]

@@ -37,6 +37,7 @@ class Report:
     penalty: Fraction = Fraction(0)
     move: str = ""
     not_stored: str = ""  # why, for a trial
+    needs_confirming: bool = False  # whether any marker's score does
 
     @property
     def score(self) -> Fraction:
@@ -117,7 +118,8 @@ class Session:
             after = marks_of(marking, name)
         move = describe_move(before, after, reran) if before else ""
         shown = _with_markers(done.result, after)
-        return Report(shown, errors, reran, after.penalty.points, move)
+        in_doubt = any(mark.needs_confirming for mark in after.checks.values())
+        return Report(shown, errors, reran, after.penalty.points, move, needs_confirming=in_doubt)
 
     def leftovers(self) -> list[str]:
         """Stored work that was graded alone, or has gone from this class. Sections are not."""

@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     if any("pending" in total.waiting for total in totals):
         outcome += " Mark what is pending with `fairmark desk`."
     if any("stale" in total.waiting for total in totals):
-        outcome += " Grade the class again to refresh stale marks; the desk shows any that remain."
+        outcome += " Stale marks need a regrade, or else confirming in the desk's queue."
     print_lists(lists, outcome, everyone=len(totals))
     return 0
 

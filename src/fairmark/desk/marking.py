@@ -15,6 +15,7 @@ from fairmark.desk.visit import Visit
 from fairmark.desk.work import Work
 from fairmark.errors import UsageError
 from fairmark.marks.result import rounded
+from fairmark.store.current import Mark
 from fairmark.store.marking import Conflict, is_same_work
 from fairmark.store.records import Decision, Item
 
@@ -121,6 +122,7 @@ def _page(visit: Visit, student: Student, check: str, **values: object) -> str:
         previous=everyone[at - 1],
         following=everyone[(at + 1) % len(everyone)],
         typed=_typed,
+        points=_points_shown(own),
         **values,
     )
 
@@ -155,6 +157,14 @@ def _points(field: str) -> Fraction | None:
     if points is None or text.endswith("%") or abs(points) > MAX_POINTS:
         raise UsageError(f'"{text[:20]}" is not a number of points, such as 2, -0.5 or 1/3.')
     return points
+
+
+def _points_shown(mark: Mark) -> Fraction | None:
+    """A mark that no longer fits is shown as it now counts, so that it can be kept."""
+    if not (decision := mark.decision):
+        return None
+    is_whole_mark = decision.points and not (decision.items or decision.from_full)
+    return mark.result.score if is_whole_mark else decision.points
 
 
 def _typed(points: Fraction | None) -> str:

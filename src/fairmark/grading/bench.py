@@ -1,6 +1,5 @@
 """What grading one assignment needs for every submission: its cases, reference and sandboxes."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from fairmark.grading.judging import judge
 from fairmark.grading.options import Options
 from fairmark.grading.parameters import parameters_for, stated_id
 from fairmark.grading.reference import Cache, Conversation, Reference
-from fairmark.intake.match import Work, defined_in, python_sources
+from fairmark.intake.match import Work
 from fairmark.rubric.assignment import Assignment
 from fairmark.sandbox import libraries
 from fairmark.sandbox.launcher import CannotConfine, Launcher
@@ -92,14 +91,6 @@ class Bench:
         has_arrays = rubric.data or "np." in code or libraries.imported(graders, ["numpy"])
         return ["numpy"] * bool(has_arrays) + ["pandas"] * ("pd." in code)
 
-    @cached_property
-    def _functions(self) -> list[str]:
-        """The reference's, or in a handout the starter's."""
-        files = self.assignment.reference_modules or python_sources(self.assignment.provided)
-        code = b"\n".join(files.get(module, b"") for module in self.assignment.modules)
-        variables = re.findall(rb"(?m)^(\w+) *=", code)
-        return sorted(defined_in(code) - set(map(bytes.decode, variables)))
-
     def plan(self, work: Work, is_staffs: bool) -> Plan:
         """How to import these files. Provided files and libraries win over submitted namesakes."""
         assignment, rubric = self.assignment, self.assignment.rubric
@@ -132,7 +123,7 @@ class Bench:
             rubric.most_memory(),
             confined=not self._obstacle,
             seed=self.options.seed,
-            functions=self._functions,
+            functions=sorted(name for names in assignment.asked.values() for name in names),
         )
 
     @cached_property

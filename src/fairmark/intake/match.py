@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from fairmark.errors import UsageError
+from fairmark.intake.notebook import modules_of
 from fairmark.values.text import text_of
 
 # What browsers, file managers and Canvas add to the name of a second copy.
 _COPY = re.compile(r"( ?\(\d+\)|-\d+| \d+|( -)? copy( \d+)?)+$")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_PAGES = (".html", ".htm", ".url", ".webloc")
 _SAME_KIND = {".yml": ".yaml"}
 
 
@@ -41,7 +43,7 @@ def candidates(names: Collection[str], wanted: str) -> list[str]:
     return spelt
 
 
-def _renamed(names: Iterable[str], wanted: str) -> list[str]:
+def renamed(names: Iterable[str], wanted: str) -> list[str]:
     """Files of the right kind whose names have `wanted`'s in them, like alice_tree.py."""
     stem, suffix = PurePosixPath(wanted.casefold()).stem, PurePosixPath(wanted).suffix
     word = re.compile(rf"(?<![a-z]){re.escape(stem)}(?![a-z])")
@@ -77,17 +79,21 @@ def arrange(
     files: Mapping[str, bytes],
     submit: Sequence[str],
     provided: Collection[str],
+    asked: Mapping[str, set[str]] = {},
     starters: Mapping[str, bytes] = {},
 ) -> Work:
-    """An untouched starter gives way to any other file that could be the work."""
-    work = _arranged(files, submit, provided)
+    """`asked` is what each module should define, by which it is known under any name.
+
+    An untouched starter gives way to any other file that could be the work.
+    """
+    work = _arranged(files, submit, provided, asked)
     for wanted in filter(starters.__contains__, submit):
         starter = starters[wanted]
         if untouched := [n for n in candidates(files, wanted) if _is_untouched(files[n], starter)]:
             others = {name: content for name, content in files.items() if name not in untouched}
-            rival, asked = _arranged(others, submit, provided), defined_in(starter)
+            rival, names = _arranged(others, submit, provided, asked), defined_in(starter)
             if wanted in rival.unclear or (
-                wanted in rival.files and (not asked or asked & defined_in(rival.files[wanted]))
+                wanted in rival.files and (not names or names & defined_in(rival.files[wanted]))
             ):
                 rival.notes.append(f"{untouched[0]} is the untouched starter, so it was not read.")
                 files, work = others, rival
@@ -96,7 +102,7 @@ def arrange(
 
 def defined_in(code: bytes) -> set[str]:
     """A module's functions and classes, whether or not it parses."""
-    return set(re.findall(r"(?m)^(?:def|class) (\w+)", text_of(code)))
+    return set(re.findall(r"(?m)^(?:def|class) (\w+)", text_of(code))) - {"main"}
 
 
 def _is_untouched(content: bytes, starter: bytes) -> bool:
@@ -105,38 +111,72 @@ def _is_untouched(content: bytes, starter: bytes) -> bool:
     return words in (given, [])
 
 
-def _arranged(files: Mapping[str, bytes], submit: Sequence[str], provided: Collection[str]) -> Work:
+def _arranged(
+    files: Mapping[str, bytes],
+    submit: Sequence[str],
+    provided: Collection[str],
+    asked: Mapping[str, set[str]],
+) -> Work:
     work = Work()
     found = {wanted: candidates(files, wanted) for wanted in submit}
     claimed = {name for names in found.values() for name in names}
     given = {_plain(name) for name in provided}
     spare = [name for name in files if name not in claimed and _plain(name) not in given]
-    archives = [name for name in spare if name.lower().endswith(_OTHER_ARCHIVES)]
-    homes = []
+    unopened = [name for name in spare if name.lower().endswith(_OTHER_ARCHIVES)]
+    chosen = {}
     for wanted, names in found.items():
-        suffix = PurePosixPath(wanted).suffix
         if not names and not is_pattern(wanted):
-            names = _renamed(spare, wanted)
-            only_one_of_its_kind = (
-                len(_of_kind(submit, suffix)) == len(_of_kind(spare, suffix)) == 1
-            )
-            names = names or _of_kind(spare, suffix) * only_one_of_its_kind
-        if not names and archives:
-            work.unclear[wanted] = f"{archives[0]} cannot be opened. Unpack it, or hand in a zip."
+            names = _stand_ins({n: files[n] for n in spare}, wanted, submit, asked.get(wanted))
+        if not names and unopened:
+            work.unclear[wanted] = f"{unopened[0]} cannot be opened. Unpack it, or hand in a zip."
+        elif not names and files and all(name.lower().endswith(_PAGES) for name in files):
+            work.unclear[wanted] = f"{min(files)} is a link or a page. Hand in {wanted} itself."
         elif not names:
             work.missing.append(wanted)
         elif is_pattern(wanted):
             work.files.update({PurePosixPath(name).name: files[name] for name in names})
-        elif chosen := _choose(work, files, wanted, names):
-            homes.append((suffix != ".py", chosen.removesuffix(PurePosixPath(chosen).name)))
-    home = min(homes, key=lambda home: home[0])[1] if homes else ""
-    beside = {name.removeprefix(home): files[name] for name in spare if name.startswith(home)}
-    for name, content in beside.items():
-        work.files.setdefault(name, content)
-    for name, content in sorted(beside.items(), reverse=True):
-        if name.endswith(".py"):  # helper-1.py is still imported as helper
-            work.files.setdefault(f"{_COPY.sub('', name.removesuffix('.py'))}.py", content)
+        elif name := _choose(work, files, wanted, names):
+            chosen[name] = wanted.endswith(".py")
+    _add_neighbours(work, files, spare, [n for n in chosen if chosen[n]] or list(chosen)[:1])
     return work
+
+
+def _stand_ins(
+    spare: Mapping[str, bytes], wanted: str, submit: Sequence[str], asked: set[str] | None
+) -> list[str]:
+    """What could be `wanted`: by a like name, by what it defines, or as its kind's only file."""
+    suffix = PurePosixPath(wanted).suffix
+    kind = _of_kind(spare, suffix)
+    if named := renamed(spare, wanted):
+        return named
+    if asked and (defining := [n for n in kind if asked & _defined_as(wanted, n, spare[n])]):
+        return defining
+    return kind if len(_of_kind(submit, suffix)) == len(kind) == 1 else []
+
+
+def _defined_as(wanted: str, name: str, content: bytes) -> set[str]:
+    with suppress(ValueError):  # a broken notebook
+        return defined_in(modules_of(content, wanted)[wanted] if _is_notebook(name) else content)
+    return set()
+
+
+def _is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
+def _add_neighbours(
+    work: Work, files: Mapping[str, bytes], spare: list[str], chosen: list[str]
+) -> None:
+    """What lies beside or below the chosen files keeps its place there, so that imports work."""
+    homes = {name.removesuffix(PurePosixPath(name).name) for name in chosen} or {""}
+    for home in sorted(homes, key=lambda home: (home.count("/"), home)):
+        below = [name for name in chosen if "/" in name.removeprefix(home)]
+        beside = {n.removeprefix(home): files[n] for n in (*spare, *below) if n.startswith(home)}
+        for name, content in beside.items():
+            work.files.setdefault(name, content)
+        for name, content in sorted(beside.items(), reverse=True):
+            if name.endswith(".py"):  # helper-1.py is still imported as helper
+                work.files.setdefault(f"{_COPY.sub('', name.removesuffix('.py'))}.py", content)
 
 
 def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str]) -> str:
@@ -149,9 +189,7 @@ def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str
         work.unclear[wanted] = f"{' and '.join(rivals[:5])} could each be {wanted}. Keep only one."
         return ""
     chosen = nearest[0]
-    if wanted.endswith(".py") and chosen.lower().endswith(".ipynb"):
-        from fairmark.intake.notebook import modules_of
-
+    if wanted.endswith(".py") and _is_notebook(chosen):
         try:
             work.files = modules_of(files[chosen], wanted) | work.files
         except ValueError as error:
@@ -163,43 +201,3 @@ def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str
         work.notes.append(f"{chosen} was read as {wanted}.")
     work.origins[wanted] = PurePosixPath(chosen).name
     return chosen
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """What an assignment's submissions look like."""
-
-    submit: Sequence[str]
-    reference: Mapping[str, bytes]
-
-
-def recognise(files: Mapping[str, bytes], assignments: Mapping[str, Wanted]) -> list[str]:
-    """The assignments that these files are for. Names decide, and then content."""
-    if len(assignments) == 1:
-        return list(assignments)
-    claims: dict[frozenset[str], list[str]] = {}
-    for name, wanted in assignments.items():
-        exact = [entry for entry in wanted.submit if not is_pattern(entry)] or wanted.submit
-        found = [candidates(files, entry) or _renamed(files, entry) for entry in exact]
-        if claim := frozenset(file for names in found for file in names):
-            claims.setdefault(claim, []).append(name)
-    return sorted(
-        _likeliest([files[file] for file in claim], {name: assignments[name] for name in rivals})
-        for claim, rivals in claims.items()
-        if not any(claim < other for other in claims)
-    )
-
-
-def _words(contents: Iterable[bytes]) -> set[bytes]:
-    text = b" ".join(content[:200_000].replace(b"\0", b"") for content in contents)
-    return set(re.findall(rb"[a-z_]\w{2,}", text.lower()))
-
-
-def _likeliest(contents: list[bytes], rivals: Mapping[str, Wanted]) -> str:
-    words = _words(contents)
-    known = {name: _words(wanted.reference.values()) for name, wanted in rivals.items()}
-    shared = set.intersection(*known.values())
-    ranked = sorted(((len(words & known[name] - shared), name) for name in rivals), reverse=True)
-    if len(ranked) > 1 and ranked[0][0] <= 1.25 * ranked[1][0]:
-        raise UsageError(f"These files could be for {' or '.join(rivals)}. Choose with --spec.")
-    return ranked[0][1]

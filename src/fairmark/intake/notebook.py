@@ -9,6 +9,7 @@ PYTHON_CELL_MAGICS = frozenset({"time", "timeit", "capture", "prun"})
 CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 WRITEFILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(?:\S*/)?(\w+\.py)[ \r]*\n")
 TIMED = re.compile(r"(\s*(?:[\w.,\s]+=\s*)?)%time\s+(\S.*)")
+RUN = re.compile(r"%run +(?:-i +)?[\"']?(?:\./)?(\w+)\.(?:py|ipynb)[\"']?\s*")
 NOT_PYTHON = re.compile(
     r"""[!%?]                            # a shell line, a magic or a request for help
       | [\w.,\s]+=\s*[!%]                # files = !ls
@@ -63,6 +64,8 @@ def _python(source: str) -> list[str]:
     for line in (line.removeprefix(margin) for line in lines):
         if not statement.is_open and (timed := TIMED.fullmatch(line)):
             line = timed[1] + timed[2]
+        elif not statement.is_open and (run := RUN.fullmatch(line)):
+            line = f"from {run[1]} import *"
         if in_magic or (not statement.is_open and NOT_PYTHON.match(line.lstrip())):
             # `pass` keeps a block whole; at the top level it would displace `from __future__`.
             filler = "pass  " if _indent(line) and not in_magic else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -39,17 +39,21 @@ class Class:
             return replace(submission, unreadable=str(error))
 
     def completed(
-        self, entry: Entry, latest: Submission, submit: Sequence[str], provided: Collection[str]
+        self,
+        entry: Entry,
+        latest: Submission,
+        submit: Sequence[str],
+        arranged: Callable[[Mapping[str, bytes]], Work],
     ) -> Submission:
         """With what the latest attempt needs but lacks, such as code sent before the report."""
         files, flags = dict(latest.files), list(latest.flags)
         for paths in () if latest.unreadable else entry.attempts[1:]:
             try:
-                before = arrange(gather(self.tree, paths), submit, provided)
+                before = arranged(gather(self.tree, paths))
             except Unreadable as error:
                 flags.append(f"An earlier attempt was not read. {error}")
                 continue
-            work, earlier = arrange(files, submit, provided), before.files
+            work, earlier = arranged(files), before.files
             lacking = [*work.missing, *_helpers_mistaken_for(work, before)]
             taken = [name for wanted in lacking for name in candidates(earlier, wanted)]
             code = b" ".join([*work.files.values(), *(earlier[name] for name in taken)])

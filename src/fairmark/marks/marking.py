@@ -75,6 +75,12 @@ def _with_diagnosis(result: CheckResult, helped: CheckResult) -> CheckResult:
     return result if any(o.mistake for o in result.outcomes) else with_remark(result, advice)
 
 
+def _crashes(result: CheckResult) -> int:
+    """The cases that count, and ended without a value."""
+    counting = (outcome for outcome in result.outcomes if not outcome.practice)
+    return sum(o.is_lost and not o.answer and o.metric is None for o in counting)
+
+
 class Marker:
     """Marks one submission's checks, asking only for the attempts that the marks depend on."""
 
@@ -102,21 +108,28 @@ class Marker:
         names = " and ".join(result.id for result in failed)
         return with_remark(skipped, f"Skipped, because it needs {names}, which failed.")
 
+    def _helped(self, id_: str, names: list[str]) -> tuple[Variant, CheckResult]:
+        variant = Variant(follow_through=tuple(names))
+        return variant, mark(id_, self.rubric.checks[id_], self.attempts(id_, variant))
+
     def _best(self, id_: str) -> CheckResult:
         check = self.rubric.checks[id_]
         self.variants[id_] = AS_SUBMITTED
         own = mark(id_, check, self.attempts(id_, AS_SUBMITTED))
         if not check.with_reference or own.score is None or own.status == "passed":
             return own
-        variant = Variant(follow_through=tuple(check.with_reference))
-        helped = mark(id_, check, self.attempts(id_, variant))
+        variant, helped = self._helped(id_, check.with_reference)
+        # One of the reference's definitions may not suit the student's right ones, as by its type.
+        if len(check.with_reference) > 1 and _crashes(helped) > _crashes(own):
+            tries = [(variant, helped), *(self._helped(id_, [n]) for n in check.with_reference)]
+            variant, helped = max(tries, key=lambda tried: tried[1].score or 0)
         if helped.status == "error":
             return helped
         if helped.score is None or helped.score <= own.score:
             return _with_diagnosis(own, helped)
         self.variants[id_] = variant
         remark = (
-            f"{feedback.FOLLOW_THROUGH}: with a right {' and '.join(check.with_reference)} "
+            f"{feedback.FOLLOW_THROUGH}: with a right {' and '.join(variant.follow_through)} "
             f"in place of yours, this earns {rounded(helped.score)} of {rounded(check.points)}."
         )
         better = _with_diagnosis(own, helped)

@@ -11,7 +11,7 @@ from fairmark.report.html import names_of
 from fairmark.store.current import Mark, Marks
 
 # What no longer holds once a person has marked it.
-AWAITING = re.compile(rf"(A person will .*|{re.escape(OUR_FAULT)})\n?")
+AWAITING = re.compile(rf"(A person will (?!read your).*|{re.escape(OUR_FAULT)})\n?")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ def feedback_for(marks: Marks) -> Feedback:
     )
 
 
+def _as_marked(feedback: str) -> str:
+    return AWAITING.sub("", feedback).replace("A person will read", "A person has read").strip()
+
+
 def _part(mark: Mark) -> Part:
     result = mark.result
     if mark.stale:
@@ -70,7 +74,7 @@ def _part(mark: Mark) -> Part:
         result.score,
         result.max_score,
         result.bonus,
-        AWAITING.sub("", result.feedback).strip() if mark.by_hand else result.feedback,
+        _as_marked(result.feedback) if mark.by_hand else result.feedback,
         mark.by_hand and mark.automatic.score is not None,
         mark.comments,
         list(dict.fromkeys(images)),

@@ -1,6 +1,7 @@
 """A rubric together with the staff files that it refers to."""
 
 import importlib.util
+import re
 import sys
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fairmark.course import Course, read_folder
 from fairmark.errors import StaffFault
-from fairmark.intake.match import Work, is_pattern
+from fairmark.intake.match import Work, defined_in, is_pattern, python_sources
 from fairmark.rubric.document import Document, read_document
 from fairmark.rubric.load import load_rubric
 from fairmark.rubric.model import Rubric
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from fairmark.values.table import Table
 
 T = TypeVar("T")
+_VARIABLE = re.compile(rb"(?m)^(\w+) *=")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,14 @@ class Assignment:
     @property
     def reference_modules(self) -> dict[str, bytes]:
         return self.reference_work.sources
+
+    @cached_property
+    def asked(self) -> dict[str, set[str]]:
+        """The functions and classes of each submitted module: in a handout, of its starter."""
+        files = self.reference_modules or python_sources(self.provided)
+        code = {name: files[name] for name in self.rubric.submit if name in files}
+        variables = {found.decode() for c in code.values() for found in _VARIABLE.findall(c)}
+        return {name: defined_in(source) - variables for name, source in code.items()}
 
     @property
     def has_reference_code(self) -> bool:

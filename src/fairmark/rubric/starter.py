@@ -48,7 +48,7 @@ def arranged(assignment: Assignment, files: Mapping[str, bytes]) -> Work:
     """A submission's files, under the rubric's names."""
     has_rivals = len(files) > 1
     starters = assignment.cached(_known_starters, assignment) if has_rivals else {}
-    return arrange(files, assignment.rubric.submit, assignment.provided, starters)
+    return arrange(files, assignment.rubric.submit, assignment.provided, assignment.asked, starters)
 
 
 def _known_starters(assignment: Assignment) -> dict[str, bytes]:

@@ -23,6 +23,7 @@ _ENVIRONMENT = {
     "PATH": os.defpath,
     "LANG": "C.UTF-8",
     "TZ": "UTC",
+    "USER": "student",  # libraries ask, and a sandbox's user has no account
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "agg",

@@ -63,7 +63,7 @@ class Drafter:
         lines = [*_listed("same_as_reference", cases), "within: 1e-6"]
         if used := _other_tasks(tree, node):
             lines.append(f"with_reference: [{', '.join(used)}]  # a mistake there costs only there")
-        if not any("data." in case or case.endswith("()") for case in cases):
+        if not any("data." in case for case in cases):
             lines.append("visibility: hidden  # or these few answers could be memorised")
         return lines
 

@@ -2,11 +2,11 @@
 
 import ast
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from fairmark.checks.check import Check
-from fairmark.checks.settings import names_in
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.document import Decimal
 from fairmark.rubric.starter import starter_files
@@ -15,6 +15,7 @@ from fairmark.ship.leaks import Secrets, find_leaks
 from fairmark.ship.public_graders import GraderSources, functions_in
 
 HIDDEN = "it is hidden"
+_WITH_CASES = ("pytest", "same_as_reference", "any_right", "program")
 _SHARED_KEYS = "title submit requires total limits data parameters id_answer rules caps"
 
 
@@ -64,11 +65,10 @@ class PublicRubric:
         }
 
     def _public_cases(self, id_: str) -> dict[str, Any] | None:
-        check = self._assignment.rubric.checks[id_]
         settings = dict(self._assignment.document.value["checks"][id_])
         settings.pop("with_reference", None)
-        if verb := next((v for v in ("pytest", "same_as_reference") if v in settings), None):
-            cases = getattr(check, verb)
+        if verb := next((v for v in _WITH_CASES if v in settings), None):
+            cases = settings[verb] if isinstance(settings[verb], list) else [settings[verb]]
             if verb == "pytest":
                 cases = [test for selector in cases for test in self._graders.tests(selector)]
             settings[verb] = [case for case in cases if not self._is_hidden(verb, case)]
@@ -78,9 +78,10 @@ class PublicRubric:
                 return None
         return settings
 
-    def _is_hidden(self, verb: str, case: str) -> bool:
-        if verb == "same_as_reference":
-            return not self._hidden_only.isdisjoint(names_in(case))
+    def _is_hidden(self, verb: str, case: Any) -> bool:
+        if verb != "pytest":
+            named = re.findall(r"(\w+)\s*\.", re.sub(r"\\.", " ", as_yaml(case)))
+            return not self._hidden_only.isdisjoint(named)
         trees = map(ast.parse, self._graders.needed_by(case).values())
         nodes = [node for tree in trees for node in ast.walk(tree)]
         entries = [

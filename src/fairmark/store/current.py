@@ -9,7 +9,7 @@ from fairmark.intake.submission import Person
 from fairmark.marks.late import Penalty, lateness, penalty
 from fairmark.marks.result import CheckResult, Result
 from fairmark.store.database import Store
-from fairmark.store.decisions import decided, doubt
+from fairmark.store.decisions import decided, doubt, has_lapsed
 from fairmark.store.marking import Marking, scores_given, version
 from fairmark.store.records import Decision, Enrolled, Grading, Item, Run
 
@@ -127,18 +127,19 @@ def _marks(
     stored, changes = marking.results.checks(name), marking.in_force("mark", name)
     automatic = {id_: stored[id_] for id_ in grading.checks}
     items = items or (marking.items() if changes else {})
-    scores = scores_given(changes, items, automatic)
+    scores = scores_given(changes, items, automatic, grading.files)
     behind = RUBRIC_CHANGED if outdated else ""
     marks = {}
     for id_, result in decided(automatic, scores).items():
         change, stale = changes.get(id_), grading.stale.get(id_, behind)
         shown = version(change, result, grading.files)
-        if not (change and (decision := change.value)):
+        decision = change and change.value
+        if not (change and decision) or has_lapsed(decision, automatic[id_], grading.files):
             marks[id_] = Mark(result, automatic[id_], shown, stale)
             continue
-        if by_hand := id_ in scores:
-            stale = doubt(decision, scores[id_], automatic[id_], grading.files) or behind
         applied = tuple(item for key, item in items.items() if key in decision.items)
+        if by_hand := id_ in scores:
+            stale = doubt(decision, scores[id_], applied, automatic[id_], grading.files) or behind
         marks[id_] = Mark(
             result, automatic[id_], shown, stale, decision, by_hand, applied, change.who, change.at
         )

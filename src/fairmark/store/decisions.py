@@ -1,6 +1,6 @@
 """What a marker's decisions make of the automatic results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -36,20 +36,34 @@ def decided(
     return with_ceilings(results)
 
 
-def doubt(decision: Decision, score: Fraction, automatic: CheckResult, files: str) -> str:
+def has_lapsed(decision: Decision, automatic: CheckResult, files: str) -> bool:
+    """Whether it settled an unclear answer, which has since been replaced by a clear one."""
+    was_unclear = decision.basis and decision.basis.automatic is None and not decision.reason
+    return bool(was_unclear) and decision.files != files and automatic.score is not None
+
+
+def doubt(
+    decision: Decision, score: Fraction, items: Sequence[Item], automatic: CheckResult, files: str
+) -> str:
     """What has changed under a decision that is now worth `score`, if a person must look again."""
     if decision.files != files:
         return WORK_CHANGED
     if not (then := decision.basis):
         return ""
     now = Basis(score, automatic.max_score, automatic.score)
-    is_same_share = now.score * then.out_of == then.score * now.out_of
-    if not is_same_share and (now.out_of, now.automatic) != (then.out_of, then.automatic):
+
+    def has_moved(before: Fraction, after: Fraction) -> bool:
+        return after * then.out_of != before * now.out_of
+
+    is_regraded = (now.out_of, now.automatic) != (then.out_of, then.automatic)
+    if has_moved(then.score, score) and (is_regraded or any(item.retired for item in items)):
         return (
             f"This was marked {rounded(then.score)} out of {rounded(then.out_of)}, "
             f"and since a regrade is {rounded(now.score)} out of {rounded(now.out_of)}."
         )
-    has_risen = (now.automatic or 0) * then.out_of > (then.automatic or 0) * now.out_of
-    if now.automatic and has_risen and now.automatic > score:
+    if now.automatic is None or score == now.out_of:
+        return ""
+    outranks = then.automatic is None and now.automatic > score
+    if outranks or (then.automatic is not None and has_moved(then.automatic, now.automatic)):
         return f"Since this was marked, a regrade has given it {rounded(now.automatic)}."
     return ""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from fairmark.errors import UsageError
 from fairmark.marks.result import CheckResult, rounded
 from fairmark.store.database import Store
-from fairmark.store.decisions import bounds, decided, worth
+from fairmark.store.decisions import bounds, decided, has_lapsed, worth
 from fairmark.store.records import Basis, Decision, Item, pack, unpack
 from fairmark.store.results import Results
 
@@ -50,13 +50,16 @@ def is_same_work(one: str, other: str) -> bool:
 
 
 def scores_given(
-    changes: Mapping[str, Change], items: Mapping[str, Item], results: Mapping[str, CheckResult]
+    changes: Mapping[str, Change],
+    items: Mapping[str, Item],
+    results: Mapping[str, CheckResult],
+    files: str,
 ) -> dict[str, Fraction]:
     """Markers' scores for one submission's checks, before any cap."""
     return {
         id_: score
         for id_, change in changes.items()
-        if change.value and id_ in results
+        if change.value and id_ in results and not has_lapsed(change.value, results[id_], files)
         if (score := worth(change.value, items, results[id_])) is not None
     }
 
@@ -160,7 +163,7 @@ class Marking:
             raise Conflict("One of these items was removed while you had it open.")
         adjusts = decision.from_full or any(items[key].points for key in decision.items)
         least, most = bounds(decision, result)
-        cap = decided(results, scores_given(changes, items, results))[check].ceiling
+        cap = decided(results, scores_given(changes, items, results, files))[check].ceiling
         if (
             decision.points
             and not adjusts

@@ -59,6 +59,7 @@ class Item:
     check: str
     text: str
     points: Fraction | None = None  # negative for a deduction
+    retired: bool = False  # gone from the rubric, and kept only for those who have it
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Keeping the store's items in step with those that the rubric lists."""
 
+from dataclasses import replace
+
 from fairmark.checks.verbs.manual import Manual
 from fairmark.rubric.model import Rubric
 from fairmark.store.marking import Marking
@@ -22,8 +24,12 @@ def adopt_items(marking: Marking, rubric: Rubric) -> None:
         current = marking.in_force("item")
         for key in {**adopted, **listed}:
             item, earlier = listed.get(key), adopted.get(key)
-            if item != earlier and (item or not _is_in_use(marking, key)):
-                marking.put_item(key, item, current[key].id if key in current else 0, AUTHOR)
+            change = current.get(key)
+            if not item and change and change.value and _is_in_use(marking, key):
+                was_retired = earlier and earlier.retired
+                item = earlier if was_retired else replace(change.value, retired=True)
+            if item != earlier:
+                marking.put_item(key, item, change.id if change else 0, AUTHOR)
 
 
 def _is_in_use(marking: Marking, key: str) -> bool:

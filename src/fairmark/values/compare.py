@@ -67,6 +67,8 @@ def _simplified(value: Any, other: Any) -> Any:
             return value.to_dict()
         return value.to_numpy()
     if is_a(value, "pandas", "DataFrame"):
+        if is_a(other, "pandas", "DataFrame") and _labelled(value) and _labelled(other):
+            return dict(value.items())  # of Series, whose rows then go by their labels
         if isinstance(other, Mapping) or is_a(other, "pandas", "DataFrame"):
             return {name: column.to_numpy() for name, column in value.items()}
         return value.to_numpy()

@@ -13,6 +13,7 @@ from fairmark.checks.answers import FILE_NAME
 from fairmark.checks.evidence import AS_SUBMITTED
 from fairmark.checks.remote import CodeFailed, Remote
 from fairmark.checks.verbs.measure import Measure
+from fairmark.checks.verbs.same_as_reference import SameAsReference
 from fairmark.grading.bench import Slot
 from fairmark.sandbox.inside import memoriser
 from fairmark.sandbox.process import Stopped
@@ -40,6 +41,7 @@ _BODIES: dict[str, Callable[[ast.FunctionDef], str]] = {
 def cheats(rig: Rig) -> Iterator[Finding]:
     of_code, of_numbers = rig.depending_on(None), _depending_on_numbers(rig)
     yield from _in_code(rig, of_code) if of_code else ()
+    yield from _shown_in_feedback(rig)
     remedy = "Tighten `within`, or make it relative, such as 1%."
     yield from _earnings(rig, "answers 0 for every number", _numbers(rig, 0), of_numbers, remedy)
     count = counted(len({*of_code, *of_numbers}), "check")
@@ -70,12 +72,35 @@ def _in_code(rig: Rig, ids: list[str]) -> Iterator[Finding]:
         rig,
         "has memorised the public answers",
         _memoriser(rig, sources, ids),
-        [check_id for check_id in ids if check_id not in rig.settings.fixed_answers],
-        "Add a case on hidden data. If the question is about these very inputs, list the check "
-        f"under `fixed_answers` in {rig.document.label}.",
+        [i for i in ids if i not in rig.settings.fixed_answers and i not in _all_shown(rig)],
+        _remedy_for_memorising(rig),
     )
     for check_id in ids:
         yield from _majority(rig, check_id)
+
+
+def _all_shown(rig: Rig) -> list[str]:
+    """Checks whose feedback gives every value that they ask for, a variable's included."""
+    public = [result.id for result in rig.graded(rig.reference).checks if not result.hidden]
+    return [
+        check_id
+        for check_id in public
+        if check_id in rig.sound and isinstance(rig.rubric.checks[check_id], SameAsReference)
+    ]
+
+
+def _shown_in_feedback(rig: Rig) -> Iterator[Finding]:
+    for check_id in _all_shown(rig):
+        if check_id not in rig.settings.fixed_answers:
+            text = f'Work that has memorised the public answers passes "{check_id}".'
+            yield Finding("fault", text, rig.place(check_id), remedy=_remedy_for_memorising(rig))
+
+
+def _remedy_for_memorising(rig: Rig) -> str:
+    return (
+        "Add a case on hidden data, or give it `visibility: hidden`. If the question is about "
+        f"these very inputs, list the check under `fixed_answers` in {rig.document.label}."
+    )
 
 
 def _earnings(

@@ -105,6 +105,16 @@ def test_formulas(text, earned):
 
 
 @cases(
+    ["Q += (r - Q)/n", "Q -= (Q - r)/n", "Q = Q + (r - Q)/n", "Q^*= Q + (r - Q)/n"],
+    ["Q += Q + (r - Q)/n", "Q -= Q + (r - Q)/n", "Q *= Q + (r - Q)/n"],
+    ["V += (r - Q)/n"],
+)
+def test_an_update_is_read_as_its_new_value(text, earned):
+    symbols = {"Q": {}, "r": {}, "n": {}}
+    assert mark(text, "formula", "Q + (r - Q)/n", symbols=symbols) == earned
+
+
+@cases(
     ["sum(v_i*y_i)/sum(v_i)", "sum(v*y)/sum(v)", "sum_i (v_i / sum_j v_j) y_i", "Σ vᵢyᵢ / Σ vᵢ",
      r"w^* = \frac{\sum_{i=1}^{N} v_i y_i}{\sum_{i=1}^N v_{i}}", "mean(v y)/mean(v)",
      r"\sum_{x_i \in R_m} v_i y_i / \sum_{i \in R} v_i", "sum(vi*yi, i)/sum(vi, i)",

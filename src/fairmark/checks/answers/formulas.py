@@ -13,6 +13,7 @@ from fairmark.checks.answers.symbol import Symbol
 from fairmark.checks.answers.written import MAX_LENGTH, Unclear
 
 POINTS = 24
+_UPDATE = re.compile(r"^([^=]+?) ?(?<!\^)([-+*/^])=(.+)")  # Q += step, but not the w^*= of a name
 _INDEX = re.compile(r"(?<=_)i(?=[a-z]?\b)")
 
 
@@ -47,7 +48,7 @@ def _sides(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise Unclear(f"it is longer than {MAX_LENGTH} characters")
     sides, depth = [""], 0
-    for token in re.findall(r"[!<>]=|.", respell(text).rstrip(".")):
+    for token in re.findall(r"[!<>]=|.", _UPDATE.sub(r"\1 \2 (\3)", respell(text).rstrip("."))):
         depth += (token in "([{") - (token in ")]}")
         if token == "=" and not depth:
             sides.append("")

@@ -16,7 +16,9 @@ def readings(written: Written) -> list[float]:
     text = as_text(written)
     if len(text) > MAX_LENGTH:
         raise Unclear(f"it is longer than {MAX_LENGTH} characters")
-    if re.search(r"[=≈].*(?:[,;] |\bor\b|\band\b)|(?:[,;] |\bor\b|\band\b).*[=≈]|[<>!]=", text):
+    if re.search(
+        r"[=≈].*(?:[,;] |\bor\b|\band\b)|(?:[,;] |\bor\b|\band\b).*[=≈]|[-+/<>!]=|\s\*=", text
+    ):
         raise Unclear(f"{quoted(text)} is not one number")
     body = re.sub(r"^(?:np\.)?(?:float|int)\d*\((.*)\)$", r"\1", _PREAMBLE.sub("", text))
     body, is_percent = _PERCENT.subn("", body.strip("$\"' ").rstrip(".,;"))

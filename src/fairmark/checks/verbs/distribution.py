@@ -11,6 +11,7 @@ from fairmark.checks.check import Case, Check, Fault, unable_to_fail
 from fairmark.checks.settings import Code, Number, OneOrMore, Settings
 from fairmark.sandbox.inside import draws
 from fairmark.values.compare import Mismatch
+from fairmark.values.likeness import likeness
 
 if TYPE_CHECKING:
     from fairmark.checks.remote import Remote
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Every student meets the same draws of the reference, so their luck must count for little.
 REFERENCE_DRAWS = 4  # for each of the student's
+ALWAYS_THE_SAME = "Every draw was the same, as when a seed is set again in each call."
 
 Statements = Annotated[Code, BeforeValidator(lambda code: f"{code}\nNone")]
 Chances = Annotated[
@@ -81,10 +83,18 @@ class Distribution(Check):
             yield ("within",), "this is a shift of zero or more, and does not apply to chances"
 
     def _judge(self, trial: "Trial") -> None:
+        found = self._draw(trial, trial.student, self.distribution.draw, self.distribution.times)
+        try:
+            self._judge_draws(found, trial)
+        except Mismatch as mismatch:
+            if isinstance(found, list) and len(set(map(likeness, found))) == 1:
+                raise Mismatch(f"{mismatch} {ALWAYS_THE_SAME}") from None
+            raise
+
+    def _judge_draws(self, found: Any, trial: "Trial") -> None:
         from fairmark.checks.chance import assert_chances
 
         settings = self.distribution
-        found = self._draw(trial, trial.student, settings.draw, settings.times)
         if isinstance(chances := settings.chances, dict):
             table = {_outcome(key): float(chance) for key, chance in chances.items()}
             return assert_chances(found, table, trial.false_failure_rate)

@@ -66,15 +66,17 @@ class Experiment(Check):
         if count := rules.calls:
             cases.append(self._case("The number of fits.", lambda calls: calls.assert_count(count)))
         if rules.all_rows:
-            cases.append(self._case("Training uses every row.", Calls.assert_all_rows, rules.data))
+            cases.append(
+                self._case("Training must use every row.", Calls.assert_all_rows, rules.data)
+            )
         if rules.held_out:
-            title = "Held-out rows stay out of training."
+            title = "Held-out rows must stay out of training."
             cases.append(self._case(title, Calls.assert_held_out, rules.data, rules.held_out))
         if rules.folds:
-            title = "The folds are disjoint and cover the data."
+            title = "The folds must be disjoint and cover the data."
             cases.append(self._case(title, Calls.assert_folds, rules.data, str(rules.folds)))
         if rules.no_label:
-            cases.append(self._case("The label is not a feature.", Calls.assert_no_label))
+            cases.append(self._case("The label must not be a feature.", Calls.assert_no_label))
         return cases
 
     def faults(self, rubric: "Rubric") -> Iterator[Fault]:

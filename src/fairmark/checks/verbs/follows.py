@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from fairmark.checks.check import Case, Check, Fault, unable_to_fail
-from fairmark.checks.own import Own, follow, own_faults, own_values
+from fairmark.checks.own import Own, follow, in_reference_types, own_faults, own_values
 from fairmark.checks.settings import Code, OneOrMore, OptionalWithin, Settings
 from fairmark.values.compare import assert_same, difference
 
@@ -43,7 +43,8 @@ class Follows(Check):
         own, run = self.follows.own, self.follows.run
         values = own_values(own, trial)
         got = trial.evaluate(trial.student, run, **values)
-        rights = [follow(code, own, values, trial) for code in self.follows.expected or [run]]
+        typed = in_reference_types(own, values, trial)
+        rights = [follow(code, own, typed, trial) for code in self.follows.expected or [run]]
         if all(difference(got, right, self.within) for right in rights):
             call = f"With your own {' and '.join(own)}, {run.splitlines()[-1]}"
             assert_same(got, rights[0], self.within, of=call)

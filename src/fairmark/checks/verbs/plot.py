@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from fairmark.checks.check import Case, Check, Fault, unable_to_fail
 from fairmark.checks.evidence import Outcome
-from fairmark.checks.own import Own, follow, own_faults, own_values
+from fairmark.checks.own import Own, follow, in_reference_types, own_faults, own_values
 from fairmark.checks.settings import Code, OneOrMore, OptionalWithin, Settings
 from fairmark.errors import StaffFault
 from fairmark.values.compare import Mismatch
@@ -91,7 +91,8 @@ class PlotCheck(Check):
         return Outcome("", credit=credit, detail="\n".join(dict.fromkeys(faults)))
 
     def _named_curves(self, values: dict[str, object], trial: "Trial") -> dict[str, dict[str, Any]]:
-        value_of = partial(follow, own=self.plot.own, values=values, trial=trial)
+        typed = in_reference_types(self.plot.own, values, trial)
+        value_of = partial(follow, own=self.plot.own, values=typed, trial=trial)
         return {
             name: {
                 "y": value_of(curve.y),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from fairmark.checks.check import Case, Check, Fault
-from fairmark.checks.own import Own, follow, own_faults, own_values
+from fairmark.checks.own import Own, follow, in_reference_types, own_faults, own_values
 from fairmark.checks.settings import Code, Settings, names_in
 from fairmark.values.compare import Mismatch
 
@@ -40,8 +40,9 @@ class Satisfies(Check):
                 yield ("satisfies", "that", words), reason
 
     def _judge(self, trial: "Trial") -> None:
-        values = own_values(self.satisfies.own, trial)
+        own = self.satisfies.own
+        values = in_reference_types(own, own_values(own, trial), trial)
         for words, code in self.satisfies.that.items():
             # Not mere truth: an array of comparisons, or a text, would pass by accident.
-            if follow(code, self.satisfies.own, values, trial) is not True:
+            if follow(code, own, values, trial) is not True:
                 raise Mismatch(f"This does not hold: {words.rstrip('.')}.")

@@ -34,7 +34,8 @@ def uploads(tree: Tree, paths: Paths) -> Iterator[Upload]:
 
 def layout(header: Row, body: list[Row]) -> Layout | None:
     names = [folded(cell) for cell in header.cells]
-    if names[0] not in ("student", "lastname") or not {"id", "section"} <= set(names):
+    is_canvas = "id" in names and not {"section", "sisuserid", "sisloginid"}.isdisjoint(names)
+    if names[0] not in ("student", "lastname") or not is_canvas:
         return None
     identifier = names.index("id")
     maxima = next((row for row in body if folded(row.cells[0]) == "pointspossible"), None)

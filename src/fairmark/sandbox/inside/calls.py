@@ -127,6 +127,9 @@ def _describe(name: str, arguments: Record) -> Record:
     settings = {**getattr(arguments.get("self"), "__dict__", {}), **arguments}
     arrays = [array for array in map(_as_array, arguments.values()) if array is not None]
     table = next((array for array in arrays if array.ndim == 2), None)
+    if table is None and (column := next((a for a in arrays if a.ndim == 1), None)) is not None:
+        table = column[:, None]  # such as a list of texts
+        arrays = [array for array in arrays if array is not column]
     rows = -1 if table is None else len(table)
     vectors = (a.ravel() for a in arrays if a is not table and a.shape in ((rows,), (rows, 1)))
     place = work.place_of(sys._getframe())

@@ -134,12 +134,22 @@ def _panel(group: list[Any], legends: list[Entries]) -> Record:
         "xlabel": _first(*(a.get_xlabel() for a in [*group, *same_x]), figure.get_supxlabel()),
         "ylabel": _first(*(a.get_ylabel() for a in [*group, *same_y]), figure.get_supylabel()),
         "curves": [
-            {"x": xy[:, 0].tolist(), "y": xy[:, 1].tolist(), "label": _label(artist, entries)}
+            {"x": _places(axes, xy[:, 0]), "y": xy[:, 1].tolist(), "label": _label(artist, entries)}
             for axes in group
             for artist, xy in _join_lone_points(list(_curves(axes)))
         ],
-        "bands": [_band(corners) for axes in group for corners in _band_corners(axes)],
+        "bands": [_band(axes, corners) for axes in group for corners in _band_corners(axes)],
     }
+
+
+def _places(axes: Any, x: Any) -> list[float]:
+    """Numbers that were given as text stand at 0, 1, 2, and are read by their labels."""
+    from matplotlib.category import StrCategoryFormatter
+
+    with suppress(ValueError):
+        if isinstance(axes.xaxis.get_major_formatter(), StrCategoryFormatter):
+            return list(map(float, axes.xaxis.get_major_formatter().format_ticks(x)))
+    return list(x.tolist())
 
 
 def _first(*texts: str) -> str:
@@ -233,7 +243,7 @@ def _band_corners(axes: Any) -> Iterator[Any]:
         yield np.vstack(lone_bars)
 
 
-def _band(corners: Any) -> list[Record]:
+def _band(axes: Any, corners: Any) -> list[Record]:
     """Its lower and its upper edge."""
     import numpy as np
 
@@ -242,4 +252,4 @@ def _band(corners: Any) -> list[Record]:
     low, high = np.full(len(x), np.inf), np.full(len(x), -np.inf)
     np.minimum.at(low, places, corners[:, 1])
     np.maximum.at(high, places, corners[:, 1])
-    return [{"x": x.tolist(), "y": edge.tolist()} for edge in (low, high)]
+    return [{"x": _places(axes, x), "y": edge.tolist()} for edge in (low, high)]

@@ -107,9 +107,15 @@ def lookup(name: str) -> object:
 
 
 def assign(name: str, value: object) -> None:
-    """Rebind a global in every module of the student's that shares it."""
+    """Rebind a global in each module of the student's that shares it, or a copy of its code."""
     old = work.names([name]).get(name, assign)
-    sharing = [module for module in _own_modules() if vars(module).get(name, None) is old]
+
+    def is_old(found: object) -> bool:
+        if inspect.isfunction(found) and inspect.isfunction(old):
+            return found.__code__ == old.__code__
+        return found is old
+
+    sharing = [module for module in _own_modules() if is_old(vars(module).get(name))]
     for module in sharing or work.modules[:1]:
         setattr(module, name, value)
 

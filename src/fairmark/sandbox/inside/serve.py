@@ -22,6 +22,9 @@ def prepare() -> None:
     locks.install()
     # So that a pool of workers is the same size on every machine.
     os.cpu_count = lambda: 2
+    # Through this, scikit-learn would look for its libraries in /proc, which confinement hides.
+    with suppress(ImportError):
+        vars(importlib.import_module("threadpoolctl"))["_HAS_PROCFS"] = False
 
 
 def preload(names: list[str]) -> None:

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from types import FrameType, ModuleType
 
 folder = ""  # the scratch folder, wherever the student's code moves to
@@ -50,15 +50,19 @@ def place_of(frame: FrameType | None) -> tuple[str, int] | None:
 
 def last_assignment(wanted: Collection[str]) -> tuple[str, int] | None:
     """Where one of these variables got its value. A notebook may have used its name twice."""
-    places = [
-        (file, statement.lineno)
-        for file, tree in trees.items()
-        for statement in tree.body
-        if isinstance(statement, ast.Assign)
-        for target in statement.targets
-        if any(getattr(part, "id", None) in wanted for part in getattr(target, "elts", [target]))
-    ]
+    places = [(file, line) for file, tree in trees.items() for line in _assigning(tree, wanted)]
     return places[-1] if places else None
+
+
+def _assigning(node: ast.AST, wanted: Collection[str]) -> Iterator[int]:
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            parts = getattr(target, "elts", [target])
+            if any(getattr(part, "id", None) in wanted for part in parts):
+                yield node.lineno
+    elif not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.expr):
+        for child in ast.iter_child_nodes(node):
+            yield from _assigning(child, wanted)
 
 
 def names(wanted: Iterable[str] | None = None) -> dict[str, object]:
