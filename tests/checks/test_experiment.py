@@ -233,3 +233,11 @@ def test_rows_are_known_in_one_column_and_among_others(course, data, given, mark
     rules = f"run: train_on(train.X), watch: fit, data: {data}, all_rows: true"
     reference = work.format("X" if data == "train.X" else "X[:, 1]")
     assert course(files(reference, rows=rules))({"work.py": work.format(given)}).score == mark
+
+
+def test_calls_in_a_pool_go_to_a_person(course):
+    work = "import multiprocessing\ndef fit(rows): pass\ndef train_on(X): {}"
+    rules = "run: train_on(train.X), watch: fit, calls: 1"
+    grade = course(files(work.format("fit(X)"), once=rules))
+    for body, mark in (("multiprocessing.Pool(1).map(fit, [X])", "pending"), ("pass", 0)):
+        assert scores(grade({"work.py": work.format(body)})) == {"once": mark}

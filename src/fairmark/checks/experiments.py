@@ -1,5 +1,6 @@
 """Judges an experiment by the calls that it made to whatever trains."""
 
+import re
 import textwrap
 from array import array
 from collections import Counter
@@ -8,11 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairmark.checks.remote import Module, Remote
-from fairmark.errors import StaffFault
+from fairmark.checks.trial import current_trial
+from fairmark.errors import StaffFault, Unjudged
 from fairmark.sandbox.inside import calls
 from fairmark.sandbox.program import checked
 from fairmark.values.compare import Mismatch, difference
 from fairmark.values.show import counted, show
+
+_USES_PROCESSES = re.compile(rb"\bPool\(|ProcessPoolExecutor\(|\bProcess\(")
 
 Rows = Counter[tuple[object, ...]]
 
@@ -127,7 +131,10 @@ def record_calls(
     side.last_call = None  # feedback is about the calls, not about what came back
     result, records = checked(reply, tuple[Any, list[Call]])
     if not records:
-        raise Mismatch(f"{last_line} never calls {' or '.join(watch)}, in its own process.")
+        never = f"{last_line} never calls {' or '.join(watch)}"
+        if any(map(_USES_PROCESSES.search, current_trial().work.sources.values())):
+            raise Unjudged(f"{never} in its own process, and calls in others cannot be seen.")
+        raise Mismatch(f"{never}.")
     return Calls(records, result)
 
 
