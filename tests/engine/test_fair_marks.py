@@ -291,3 +291,73 @@ def test_draws_that_never_vary_are_named(course):
     grade = course({"specs/a.yaml": rubric, "reference/a/work.py": source.format("")})
     result = grade({"work.py": source.format(".Random(42)")})
     assert "Every draw was the same" in check(result, "double").feedback
+
+
+@pytest.mark.parametrize("finished", ["work_final.py", "final/work.py"])
+def test_a_person_chooses_between_a_barely_begun_starter_and_other_work(course, finished):
+    longer = "def double(x):\n    once = x\n    twice = once + x\n    return twice\n"
+    grade = course(DOUBLE | {"reference/a/work.py": FENCED})
+    result = grade({"work.py": f"import os\n{STARTER}", finished: longer})
+    assert scores(result) == {"double": "pending"}
+    assert f"work.py and {finished} could each be" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        "from .given import two",
+        "from src.given import two",
+        "from project.src.helper import two",
+        "from . import helper; two = helper.two",
+        "from src import given; two = given.two",
+        "import src.helper as h; two = h.two",
+    ],
+)
+def test_work_that_is_laid_out_as_a_package_imports_its_neighbours(course, imports):
+    grade = course(DOUBLE | {"handouts/a/given.py": "two = 2"})
+    work = f"{imports}\ndef double(x): return two * x"
+    result = grade({"project/src/work.py": work, "project/src/helper.py": "from .given import two"})
+    assert (result.score, result.notes) == (1, ())
+
+
+def test_a_check_may_name_what_the_student_no_longer_imports(course):
+    grade = course(
+        {
+            "specs/a.yaml": DOUBLE["specs/a.yaml"].replace("double(4)", "double(FOUR)"),
+            "handouts/a/given.py": "FOUR = 4",
+            "reference/a/work.py": f"from given import FOUR\n{RIGHT}",
+        }
+    )
+    result = grade({"work.py": RIGHT, "given.py": "FOUR = 5"})
+    assert result.score == 1
+    assert result.notes == ("Changes to given.py were not used: the provided copy replaces it.",)
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "class Box(collections.namedtuple('Box', 'size')): pass",
+        "class Box:\n def __init__(s, n): s._size = n\n size = property(lambda s: s._size)",
+        "class Box:\n def __init__(s, n): s.size, s.log = n, logging.getLogger()",
+        "class Box:\n def __init__(s, n): s.size, s.ids, s.out = n, itertools.count(), sys.stdout",
+    ],
+)
+def test_an_object_is_right_however_it_keeps_its_attributes(course, box):
+    rubric = DOUBLE["specs/a.yaml"].replace("double(4)", "Box(4)")
+    reference = "class Box:\n def __init__(self, n): self.size = n"
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": reference})
+    head = "import collections, itertools, logging, sys\nlogging.basicConfig()\n"
+    assert grade({"work.py": head + box}).score == 1
+    assert grade({"work.py": f"{head}{box}\nMade = Box\ndef Box(n): return Made(5)"}).score == 0
+
+
+def test_follow_through_reaches_a_methods_alias(course):
+    source = """
+        class Box:
+            def times(self, x): return {} * x
+            __mul__ = times
+        def double(x): return Box() * x
+    """
+    rubric = DOUBLE["specs/a.yaml"].replace("(4)", "(4), with_reference: Box.times")
+    grade = course({"specs/a.yaml": rubric, "reference/a/work.py": source.format(2)})
+    assert grade({"work.py": source.format(3)}).score == 1

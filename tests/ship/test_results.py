@@ -210,3 +210,8 @@ def test_a_check_that_was_cut_short_gets_the_time_that_the_others_left(submit, w
     sleeps = work("return [int(", "import time; time.sleep(999); [int(")
     first = by_name(submit(sleeps, course=course, timeout=45))["first"]
     assert first["score"] == 0 and "time limit" in first["output"]
+
+
+def test_work_that_is_too_late_is_told_so_at_once(submit, work):
+    results = submit(work(), "late: {penalty: 10%, zero_after: 2 days}", created_at=at(49))
+    assert results["score"] == 0 and "too late to earn marks" in results["output"]

@@ -268,7 +268,7 @@ class _Wanted:
             if all(any(self.within.allows(e, side).all() for e in edges) for side in sides):
                 return ""
         if curve.low is None or curve.high is None:
-            return f'The curve of "{self.name}" has no error band or bars.'
+            return f'The curve of "{self.name}" has no error band or bars that cover every point.'
         low, high = edges[:2]
         right = self.y - self.spreads[0], self.y + self.spreads[0]
         worst = np.argmax(abs(low - right[0]) + abs(high - right[1]))

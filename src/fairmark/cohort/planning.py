@@ -8,7 +8,7 @@ from functools import partial
 from fairmark.cohort.jobs import Job
 from fairmark.cohort.session import Session
 from fairmark.errors import UsageError, suggestion
-from fairmark.intake.match import candidates
+from fairmark.intake.names import candidates
 from fairmark.intake.submission import Submission
 from fairmark.lms.classes import Class
 from fairmark.lms.entries import Entry

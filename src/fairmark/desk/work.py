@@ -16,7 +16,7 @@ from fairmark.desk import notebook, pdf, prose
 from fairmark.desk.highlight import listing
 from fairmark.desk.roll import Student
 from fairmark.desk.visit import Visit
-from fairmark.intake.match import candidates
+from fairmark.intake.names import candidates
 from fairmark.marks.result import question_of
 from fairmark.rubric.starter import lines_of
 from fairmark.values.show import printable

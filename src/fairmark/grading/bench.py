@@ -123,6 +123,7 @@ class Bench:
             rubric.most_memory(),
             confined=not self._obstacle,
             seed=self.options.seed,
+            borrowed=assignment.borrowed,
             functions=sorted(name for names in assignment.asked.values() for name in names),
         )
 

@@ -1,63 +1,18 @@
 """Finding the files that a rubric asks for among those that were handed in."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from fairmark.intake.names import COPY, candidates, is_pattern, of_kind, plain_name, renamed
 from fairmark.intake.notebook import modules_of
-from fairmark.values.text import text_of
+from fairmark.intake.sources import defined_in, imports, lines_added, out_of_package, python_sources
 
-# What browsers, file managers and Canvas add to the name of a second copy.
-_COPY = re.compile(r"( ?\(\d+\)|-\d+| \d+|( -)? copy( \d+)?)+$")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _PAGES = (".html", ".htm", ".url", ".webloc")
-_SAME_KIND = {".yml": ".yaml"}
-
-
-def _plain(name: str) -> str:
-    """A file's name as its author meant it."""
-    name = re.sub(r"(\.\w+)(\1|\.txt)$", r"\1", name.rpartition("/")[2].casefold()[-255:])
-    stem, dot, suffix = name.rpartition(".")
-    return _COPY.sub("", stem) + _SAME_KIND.get(dot + suffix, dot + suffix)
-
-
-def is_pattern(wanted: str) -> bool:
-    return "*" in wanted
-
-
-def candidates(names: Collection[str], wanted: str) -> list[str]:
-    """The files that may be `wanted`. A notebook counts only where there is no module."""
-    plain = {name: _plain(name) for name in names}
-    if is_pattern(wanted):
-        return [name for name in names if fnmatchcase(plain[name], wanted.casefold())]
-    spelt = [name for name in names if plain[name] == _plain(wanted)]
-    # The rubric's own name may end in a number: part-1.py is not a copy of part-2.py.
-    stem = PurePosixPath(wanted).stem.casefold()
-    spelt = [name for name in spelt if PurePosixPath(name).name.casefold().startswith(stem)]
-    if not spelt and wanted.endswith(".py"):
-        return candidates(names, wanted.removesuffix(".py") + ".ipynb")
-    return spelt
-
-
-def renamed(names: Iterable[str], wanted: str) -> list[str]:
-    """Files of the right kind whose names have `wanted`'s in them, like alice_tree.py."""
-    stem, suffix = PurePosixPath(wanted.casefold()).stem, PurePosixPath(wanted).suffix
-    word = re.compile(rf"(?<![a-z]){re.escape(stem)}(?![a-z])")
-    return [name for name in _of_kind(names, suffix) if word.search(_plain(name))]
-
-
-def _of_kind(names: Iterable[str], suffix: str) -> list[str]:
-    suffixes = (suffix, ".ipynb") if suffix == ".py" else (suffix,)
-    return [name for name in names if _plain(name).endswith(suffixes)]
-
-
-def python_sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The Python files among these, in UTF-8 with plain line ends."""
-    return {name: text_of(code).encode() for name, code in files.items() if name.endswith(".py")}
+BARELY_BEGUN = 3  # lines added to a starter
 
 
 @dataclass
@@ -84,31 +39,31 @@ def arrange(
 ) -> Work:
     """`asked` is what each module should define, by which it is known under any name.
 
-    An untouched starter gives way to any other file that could be the work.
+    An untouched starter gives way to any other file that could be the work. If it is barely
+    begun, a person chooses.
     """
     work = _arranged(files, submit, provided, asked)
     for wanted in filter(starters.__contains__, submit):
         starter = starters[wanted]
-        if untouched := [n for n in candidates(files, wanted) if _is_untouched(files[n], starter)]:
-            others = {name: content for name, content in files.items() if name not in untouched}
-            rival, names = _arranged(others, submit, provided, asked), defined_in(starter)
-            if wanted in rival.unclear or (
-                wanted in rival.files and (not names or names & defined_in(rival.files[wanted]))
-            ):
-                rival.notes.append(f"{untouched[0]} is the untouched starter, so it was not read.")
-                files, work = others, rival
+        added = {name: lines_added(files[name], starter) for name in candidates(files, wanted)}
+        least = min(added.values(), default=BARELY_BEGUN + 1)
+        if least > BARELY_BEGUN:
+            continue
+        others = {name: content for name, content in files.items() if added.get(name) != least}
+        rival, names = _arranged(others, submit, provided, asked), defined_in(starter)
+        code, begun = rival.files.get(wanted, b""), min(added, key=added.__getitem__)
+        is_work = lines_added(code, starter) > 2 * least and (not names or names & defined_in(code))
+        origin = rival.origins.get(wanted, "")
+        if least and is_work and not imports(files[begun], origin):
+            work.unclear[wanted] = _either([begun, origin], wanted)
+        elif not least and (is_work or wanted in rival.unclear):
+            rival.notes.append(f"{begun} is the untouched starter, so it was not read.")
+            files, work = others, rival
     return work
 
 
-def defined_in(code: bytes) -> set[str]:
-    """A module's functions and classes, whether or not it parses."""
-    return set(re.findall(r"(?m)^(?:def|class) (\w+)", text_of(code))) - {"main"}
-
-
-def _is_untouched(content: bytes, starter: bytes) -> bool:
-    """Spacing and comments, such as the student's name, are no work."""
-    words, given = (re.sub("#.*", "", text_of(file)).split() for file in (content, starter))
-    return words in (given, [])
+def _either(names: Sequence[str], wanted: str) -> str:
+    return f"{' and '.join(names[:5])} could each be {wanted}. Keep only one."
 
 
 def _arranged(
@@ -120,8 +75,8 @@ def _arranged(
     work = Work()
     found = {wanted: candidates(files, wanted) for wanted in submit}
     claimed = {name for names in found.values() for name in names}
-    given = {_plain(name) for name in provided}
-    spare = [name for name in files if name not in claimed and _plain(name) not in given]
+    given = {plain_name(name) for name in provided}
+    spare = [name for name in files if name not in claimed and plain_name(name) not in given]
     unopened = [name for name in spare if name.lower().endswith(_OTHER_ARCHIVES)]
     chosen = {}
     for wanted, names in found.items():
@@ -138,6 +93,11 @@ def _arranged(
         elif name := _choose(work, files, wanted, names):
             chosen[name] = wanted.endswith(".py")
     _add_neighbours(work, files, spare, [n for n in chosen if chosen[n]] or list(chosen)[:1])
+    modules = [name[:-3] for name in (*work.files, *provided) if name.endswith(".py")]
+    for name, code in work.files.items():
+        if name.endswith(".py") and "/" not in name:
+            origin = work.origins.get(name) or next(iter(chosen), "")
+            work.files[name] = out_of_package(code, origin.rpartition("/")[0], modules)
     return work
 
 
@@ -146,12 +106,12 @@ def _stand_ins(
 ) -> list[str]:
     """What could be `wanted`: by a like name, by what it defines, or as its kind's only file."""
     suffix = PurePosixPath(wanted).suffix
-    kind = _of_kind(spare, suffix)
+    kind = of_kind(spare, suffix)
     if named := renamed(spare, wanted):
         return named
     if asked and (defining := [n for n in kind if asked & _defined_as(wanted, n, spare[n])]):
         return defining
-    return kind if len(_of_kind(submit, suffix)) == len(kind) == 1 else []
+    return kind if len(of_kind(submit, suffix)) == len(kind) == 1 else []
 
 
 def _defined_as(wanted: str, name: str, content: bytes) -> set[str]:
@@ -176,7 +136,7 @@ def _add_neighbours(
             work.files.setdefault(name, content)
         for name, content in sorted(beside.items(), reverse=True):
             if name.endswith(".py"):  # helper-1.py is still imported as helper
-                work.files.setdefault(f"{_COPY.sub('', name.removesuffix('.py'))}.py", content)
+                work.files.setdefault(f"{COPY.sub('', name.removesuffix('.py'))}.py", content)
 
 
 def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str]) -> str:
@@ -186,7 +146,7 @@ def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str
     # The very file asked for, at the top, outranks drafts kept in folders below it.
     rivals = nearest if wanted in nearest else names
     if len({files[name] for name in rivals}) > 1:
-        work.unclear[wanted] = f"{' and '.join(rivals[:5])} could each be {wanted}. Keep only one."
+        work.unclear[wanted] = _either(rivals, wanted)
         return ""
     chosen = nearest[0]
     if wanted.endswith(".py") and _is_notebook(chosen):
@@ -197,7 +157,9 @@ def _choose(work: Work, files: Mapping[str, bytes], wanted: str, names: list[str
             return ""
     else:
         work.files[wanted] = files[chosen]
-    if PurePosixPath(chosen).name != PurePosixPath(wanted).name or rivals != names:
+    if PurePosixPath(chosen).name != PurePosixPath(wanted).name:
         work.notes.append(f"{chosen} was read as {wanted}.")
-    work.origins[wanted] = PurePosixPath(chosen).name
+    if drafts := [name for name in names if files[name] != files[chosen]]:
+        work.notes.append(f"{chosen} was read, and not {' or '.join(drafts[:5])}.")
+    work.origins[wanted] = chosen
     return chosen

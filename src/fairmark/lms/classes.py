@@ -8,7 +8,9 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from fairmark.intake.files import Tree, Unreadable, gather, open_tree
-from fairmark.intake.match import Work, arrange, candidates, is_pattern
+from fairmark.intake.match import Work, arrange
+from fairmark.intake.names import candidates, is_pattern
+from fairmark.intake.sources import imports
 from fairmark.intake.submission import Person, Submission
 from fairmark.lms.entries import Entry, Paths, Upload, entries_of
 from fairmark.lms.layout import folded
@@ -70,11 +72,15 @@ class Class:
 
 def _helpers_mistaken_for(work: Work, before: Work) -> list[str]:
     """The files asked for whose stand-in was, in an earlier attempt, a module that they import."""
+    now, then = (
+        {wanted: PurePosixPath(origin).name for wanted, origin in one.origins.items()}
+        for one in (work, before)
+    )
     return [
         wanted
-        for wanted, origin in work.origins.items()
-        if origin in before.files and before.origins.get(wanted, origin) != origin != wanted
-        if origin.removesuffix(".py").encode(errors="replace") in before.files[wanted]
+        for wanted, origin in now.items()
+        if origin in before.files and then.get(wanted, origin) != origin != wanted
+        if imports(before.files[wanted], origin)
     ]
 
 

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fairmark.course import Course, read_folder
 from fairmark.errors import StaffFault
-from fairmark.intake.match import Work, defined_in, is_pattern, python_sources
+from fairmark.intake.match import Work
+from fairmark.intake.names import is_pattern
+from fairmark.intake.sources import defined_in, python_sources
 from fairmark.rubric.document import Document, read_document
 from fairmark.rubric.load import load_rubric
 from fairmark.rubric.model import Rubric
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from fairmark.values.table import Table
 
 T = TypeVar("T")
+_FROM_IMPORT = re.compile(r"(?m)^from (\w+) import (\([^)]*|[\w, ]*)")
 _VARIABLE = re.compile(rb"(?m)^(\w+) *=")
 
 
@@ -64,12 +67,28 @@ class Assignment:
         return self.reference_work.sources
 
     @cached_property
-    def asked(self) -> dict[str, set[str]]:
-        """The functions and classes of each submitted module: in a handout, of its starter."""
+    def _model_sources(self) -> dict[str, bytes]:
+        """The modules to submit, as the reference has them; in a handout, as the starter does."""
         files = self.reference_modules or python_sources(self.provided)
-        code = {name: files[name] for name in self.rubric.submit if name in files}
+        return {name: files[name] for name in self.rubric.submit if name in files}
+
+    @cached_property
+    def asked(self) -> dict[str, set[str]]:
+        """The functions and classes of each module to submit."""
+        code = self._model_sources
         variables = {found.decode() for c in code.values() for found in _VARIABLE.findall(c)}
         return {name: defined_in(source) - variables for name, source in code.items()}
+
+    @cached_property
+    def borrowed(self) -> dict[str, str]:
+        """The names that the submitted modules import from provided ones, each with its module."""
+        return {
+            name: module
+            for source in self._model_sources.values()
+            for module, names in _FROM_IMPORT.findall(source.decode())
+            if f"{module}.py" in self.provided and f"{module}.py" not in self.rubric.submit
+            for name in re.findall(r"\w+", names)
+        }
 
     @property
     def has_reference_code(self) -> bool:

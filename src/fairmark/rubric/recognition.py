@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fairmark.course import Course, read_folder
 from fairmark.errors import UsageError
-from fairmark.intake.match import candidates, is_pattern, renamed
+from fairmark.intake.names import candidates, is_pattern, renamed
 from fairmark.rubric.document import read_document
 
 

@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from fairmark.checks.solution import BEGIN, END, STARTER
 from fairmark.errors import UsageError
 from fairmark.intake.match import Work, arrange
+from fairmark.intake.sources import lines_added
 from fairmark.rubric.assignment import Assignment
 from fairmark.values.text import text_of
 
@@ -48,7 +49,14 @@ def arranged(assignment: Assignment, files: Mapping[str, bytes]) -> Work:
     """A submission's files, under the rubric's names."""
     has_rivals = len(files) > 1
     starters = assignment.cached(_known_starters, assignment) if has_rivals else {}
-    return arrange(files, assignment.rubric.submit, assignment.provided, assignment.asked, starters)
+    submit, provided = assignment.rubric.submit, assignment.provided
+    work = arrange(files, submit, provided, assignment.asked, starters)
+    for path, content in files.items():
+        name = path.rpartition("/")[2]
+        is_given = name.endswith(".py") and name in provided and name not in submit
+        if is_given and lines_added(content, provided[name]):
+            work.notes.append(f"Changes to {name} were not used: the provided copy replaces it.")
+    return work
 
 
 def _known_starters(assignment: Assignment) -> dict[str, bytes]:

@@ -36,6 +36,7 @@ class Plan:
     confined: bool = True
     seed: int = 0
     functions: Sequence[str] = ()  # that checks may call, so no variable should take their names
+    borrowed: Mapping[str, str] = field(default_factory=dict)  # provided names, with their modules
     watch: Sequence[str] = ()
     disabled: Sequence[str] = ()
     outline: Sequence[str] | None = None  # the definitions that static rules compare

@@ -142,7 +142,8 @@ def _apply_lateness(
     if not taken.note:
         return []
     results["score"] = rounded(result.score - taken.points)
-    _tell(results, "This submission is late, so a penalty applies.")
+    is_void = late.zero_after is not None and late_by > late.zero_after
+    _tell(results, taken.note if is_void else "This submission is late, so a penalty applies.")
     # The amount can give the score away, so it waits for the last of the marks.
     shown = {test["visibility"] for test in results["tests"]}
     when = next(

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from fairmark.checks.answers import FILE_NAME as ANSWERS
 from fairmark.checks.answers import read_answers
-from fairmark.checks.answers.written import Written, is_blank, key_of
+from fairmark.checks.answers.written import Written, is_blank, key_of, spelt
 from fairmark.checks.solution import solution_lines
 from fairmark.rubric.assignment import Assignment
 from fairmark.rubric.starter import Block, is_fenced, lines_of, reference_parts
@@ -89,7 +89,7 @@ class Secrets:
                 if (secret and stated.get(key) == values) or any(
                     _gives_away(value, text, numbers) for value in secret
                 ):
-                    yield f"the private answer to {key}."
+                    yield f"the private answer to {spelt(key)}."
 
     @cached_property
     def functions(self) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from fairmark.course import read_folder
-from fairmark.intake.match import python_sources
+from fairmark.intake.sources import python_sources
 from fairmark.rubric.assignment import Assignment
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

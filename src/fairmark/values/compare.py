@@ -10,7 +10,7 @@ from typing import Any
 
 from fairmark.errors import StaffFault
 from fairmark.values.show import counted, show
-from fairmark.values.wire import Record
+from fairmark.values.wire import NamedValues, Record
 
 
 class Mismatch(AssertionError):
@@ -126,7 +126,9 @@ class _Comparison:
         kind, subject = kind_of(expected), f"{at} is " if at else ""
         if kind == "a set" and kind_of(got) == "a sequence":
             got = _as_set(got)
-        if kind_of(got) != kind:
+        if {type(got), type(expected)} == {Record, NamedValues}:
+            yield from self.records(got, expected, at)
+        elif kind_of(got) != kind:
             yield f"{subject}{kind_of(got)}; expected {kind}: {show(expected)}"
         elif kind == "a sequence":
             yield from self.sequences(got, expected, at)
@@ -187,7 +189,7 @@ class _Comparison:
             for key, item in expected.items():
                 yield from self.values(got[key], item, f"{at}[{show(key)}]")
 
-    def records(self, got: Record, expected: Record, at: str) -> Iterator[str]:
+    def records(self, got: object, expected: object, at: str) -> Iterator[str]:
         public = {name: item for name, item in vars(expected).items() if name[0] != "_"}
         if not public and not at:
             raise StaffFault(f"{expected} has no attributes to compare. Compare what it does.")

@@ -7,6 +7,8 @@ value, followed by the attributes of each object that it mentions.
 import contextlib
 import datetime
 import functools
+import io
+import itertools
 import math
 import re
 import sys
@@ -22,7 +24,6 @@ from collections.abc import (
     ValuesView,
 )
 from fractions import Fraction
-from itertools import islice
 from numbers import Number, Rational
 from types import ModuleType
 from typing import Any
@@ -122,12 +123,23 @@ def _encode_table(value: Any, most: int) -> object:
     return None
 
 
+def _is_machinery(value: object) -> bool:
+    """What an object may keep beside its data, and which has no content to read."""
+    is_logger = type(value).__module__ == "logging"
+    return is_logger or isinstance(value, io.IOBase | itertools.count | itertools.cycle)
+
+
 def _attributes(value: object) -> dict[str, object]:
-    if isinstance(value, type | ModuleType):
+    if isinstance(value, type | ModuleType) or _is_machinery(value):
         return {}
     slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
     found = {name: getattr(value, name) for name in slots if hasattr(value, name)}
     found.update(getattr(value, "__dict__", {}))
+    # Only a property over a private attribute is read. Another could make objects without end.
+    for public in [name.rpartition("__")[2].lstrip("_") for name in found if name[:1] == "_"]:
+        if isinstance(getattr(type(value), public, None), property):
+            with contextlib.suppress(Exception):
+                found[public] = getattr(value, public)
     return {name: item for name, item in found.items() if not name.startswith("__")}
 
 
@@ -155,8 +167,8 @@ def pack(
             return _tagged("handle", number, type(item).__name__, data)
         if data is not None:
             return data
-        if isinstance(item, Iterator):
-            return list(islice(item, MAX_ITEMS + 1))
+        if isinstance(item, Iterator) and not _is_machinery(item):
+            return list(itertools.islice(item, MAX_ITEMS + 1))
         if id(item) not in records:
             if len(queue) == MAX_ITEMS // 4:
                 raise WireError(f"it holds over {len(queue):,} objects")

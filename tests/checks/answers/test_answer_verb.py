@@ -111,3 +111,9 @@ def test_an_unusable_reference_answer_is_never_a_zero(grade, verdict):
 def test_a_faulty_question_is_refused_with_its_line(grade, old, new, message):
     with pytest.raises(UsageError, match=rf"a.yaml:\d+: .*{message}"):
         grade(rubric=RUBRIC.replace(old, new))
+
+
+def test_a_wrong_cell_is_named_as_the_reference_spells_it(course):
+    rubric = "submit: answers.yaml\ntotal: 1\nchecks: {a: {points: 1, answer: {t: {kind: number}}}}"
+    grade = course({"specs/a.yaml": rubric, "reference/a/answers.yaml": "t: {model_01: 1, b: 2}"})
+    assert "Wrong or missing: model_01." in grade({"answers.yaml": "t: {b: 2}"}).checks[0].feedback

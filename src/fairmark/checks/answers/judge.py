@@ -16,6 +16,7 @@ from fairmark.checks.answers.written import (
     is_blank,
     key_of,
     quoted,
+    spelt,
 )
 from fairmark.values.compare import Tolerance
 from fairmark.values.slips import slip
@@ -119,7 +120,7 @@ def _cells(
 
 def _rows(table: Written) -> list[tuple[str, Written]]:
     if isinstance(table, dict):
-        return list(table.items())
+        return [(spelt(key), row) for key, row in table.items()]
     assert isinstance(table, list)
     return [(f"item {number}", item) for number, item in enumerate(table, 1)]
 
@@ -142,7 +143,7 @@ def _paired(question: Question, written: Written, expected: Written) -> list[Wri
         keys = list(map(key_of, expected))
         unknown = [key for key, item in mine.items() if key not in keys and not is_blank(item)]
         # A missing row may be there under another name.
-        missing = Unreadable(f"the table has no row {quoted(unknown[0])}") if unknown else ""
+        missing = Unreadable(f"the table has no row {quoted(spelt(unknown[0]))}") if unknown else ""
         return [mine.get(key, missing) for key in keys]
     items = as_items(value, len(rows))
     if not question.any_order or isinstance(expected, dict):

@@ -44,15 +44,28 @@ def given(written: Written) -> "str | list[Written] | dict[str, Written]":
     return written
 
 
+class Key(str):
+    """A name in its one spelling, which remembers how it was written."""
+
+    written: str
+
+
+def spelt(key: str) -> str:
+    return key.written if isinstance(key, Key) else key
+
+
 def key_of(name: object) -> str:
     """One spelling for `Q1 beta` and `q1_beta`, and one for `S08` and `s8`."""
-    name = re.sub(r"(?<=[^\W\d])[\s_-]+|[\s_-]+(?=[^\W\d])", "", str(name).strip("\"' ").casefold())
-    return re.sub(r"(?<![\d.])0+(?=\d)", "", name)
+    written = (spelt(name) if isinstance(name, str) else str(name)).strip("\"' ")
+    joined = re.sub(r"(?<=[^\W\d])[\s_-]+|[\s_-]+(?=[^\W\d])", "", written.casefold())
+    key = Key(re.sub(r"(?<![\d.])0+(?=\d)", "", joined))
+    key.written = written
+    return key
 
 
 def shown(written: Written) -> str:
     if isinstance(written, dict):
-        return "{" + ", ".join(f"{key}: {shown(value)}" for key, value in written.items()) + "}"
+        return "{" + ", ".join(f"{spelt(k)}: {shown(v)}" for k, v in written.items()) + "}"
     if isinstance(written, list):
         return "[" + ", ".join(map(shown, written)) + "]"
     return "(unreadable)" if isinstance(written, Unreadable) else written

@@ -143,12 +143,18 @@ def _panel(group: list[Any], legends: list[Entries]) -> Record:
 
 
 def _places(axes: Any, x: Any) -> list[float]:
-    """Numbers that were given as text stand at 0, 1, 2, and are read by their labels."""
-    from matplotlib.category import StrCategoryFormatter
+    """Where ticks at 0, 1, 2 are labelled with other numbers, points go by their labels."""
+    import numpy as np
+    from matplotlib.category import StrCategoryLocator
+    from matplotlib.ticker import FixedLocator
 
-    with suppress(ValueError):
-        if isinstance(axes.xaxis.get_major_formatter(), StrCategoryFormatter):
-            return list(map(float, axes.xaxis.get_major_formatter().format_ticks(x)))
+    if isinstance(axes.xaxis.get_major_locator(), FixedLocator | StrCategoryLocator):
+        ticks = list(axes.get_xticks())
+        with suppress(ValueError, KeyError):
+            labels = list(map(float, axes.xaxis.get_major_formatter().format_ticks(ticks)))
+            if labels != ticks and (np.diff(ticks) == 1).all():
+                places = dict(zip(ticks, labels, strict=True))
+                return [places[place] for place in np.round(x)]
     return list(x.tolist())
 
 

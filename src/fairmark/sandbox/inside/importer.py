@@ -44,8 +44,19 @@ def load(plan: dict[str, Any], channel: Channel) -> dict[str, object]:
     work.save_builtins()
     work.modules += [importlib.import_module(work.module_name(name)) for name in plan["modules"]]
     importer.importing = False
+    if work.modules and plan["borrowed"]:
+        work.modules.append(_lender(plan["borrowed"]))
     notes = [note for salvage in importer.salvages.values() for note in salvage.notes]
     return {"failed": importer.failed, "notes": notes[:50], "uses": watch.take_uses()}
+
+
+def _lender(borrowed: dict[str, str]) -> ModuleType:
+    """Checks may name what the starter imports, though the student has tidied that line away."""
+    lender = ModuleType("<provided>")
+    for name in sorted(borrowed.keys() - work.names(borrowed)):
+        with suppress(Exception):
+            setattr(lender, name, getattr(importlib.import_module(borrowed[name]), name))
+    return lender
 
 
 def _single_imports(body: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -197,7 +197,10 @@ def replace(definitions: dict[str, tuple[str, str]]) -> None:
         owner = lookup(owners[0])
         for inner in owners[1:]:
             owner = getattr(owner, inner)
-        setattr(owner, name, made)
+        old = vars(owner).get(name)
+        aliases = [key for key, value in vars(owner).items() if value is old and callable(old)]
+        for alias in (name, *aliases):  # such as __mul__ = multiply
+            setattr(owner, alias, made)
 
 
 def place(name: str, content: bytes) -> None:

@@ -8,6 +8,8 @@ import marshal
 def _path(node: ast.expr) -> list[str]:
     if isinstance(node, ast.Attribute):
         return [*_path(node.value), node.attr]
+    if isinstance(node, ast.Call):  # Tree(3).fit is Tree's
+        return _path(node.func)
     return [node.id if isinstance(node, ast.Name) else ""]
 
 
