@@ -41,7 +41,7 @@ checks:
     hint: The arrays are indexed [successor, prior, action]. The uniform policy hides a mix-up of the first two.
   2/precision:
     points: 1
-    same_as_reference: from gridworld import GridWorld; evaluate_policy(GridWorld(0.75), policy.X, 0.65)
+    same_as_reference: from gridworld import GridWorld; evaluate_policy(GridWorld(0.75), policy.X, 0.9)
     within: 0.001
     hint: Iterate until the values are within 0.001 of where they are going.
 

@@ -16,6 +16,7 @@ grid = SimpleNamespace(
 )
 STATES, ACTIONS = grid.STATE_NAMES, grid.ACTION_NAMES
 UNIFORM = np.full((14, 4), 0.25)
+SOUTHWARDS = np.tile([0.1, 0.1, 0.7, 0.1], (14, 1))
 ENDINGS = {0: grid.GOAL, -10: grid.PENALTY}  # by the last reward
 P = 0.7
 WORLD = grid.GridWorld(P)
@@ -126,6 +127,7 @@ def test_sampled_traces_are_legal(student):
     traces = sampled(student, UNIFORM, 150)
     assert_legal(traces)
     assert_varied(traces)
+    assert_legal(sampled(student, SOUTHWARDS, 8))  # these last for hundreds of moves
 
 
 def test_actions_follow_the_policy(student, data, chance):

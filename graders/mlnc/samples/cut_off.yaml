@@ -1,6 +1,6 @@
-about: Cuts traces off at 75 steps.
+about: Cuts traces off at 300 steps.
 edits:
   coursework.py:
     - old: "while not world.absorbing[state]:"
-      new: "while not world.absorbing[state] and len(trace) < 75:"
+      new: "while not world.absorbing[state] and len(trace) < 300:"
 marks: {4/a-episodes: 0}
