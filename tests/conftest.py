@@ -1,3 +1,4 @@
+import signal
 from functools import partial
 
 import pytest
@@ -6,6 +7,8 @@ from support import grade_on, write
 from fairmark.sandbox.launcher import Launcher
 
 collect_ignore = ["trees"]
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -114,6 +114,8 @@ class Bench:
         trusted = is_staffs or self.options.trusted
         if self._obstacle and not trusted:
             raise self._obstacle
+        # Only those that the work has, since the names of the solution's helpers are a hint.
+        asked = sorted(name for names in assignment.asked.values() for name in names)
         return Plan(
             files | own | provided,
             list(own),
@@ -124,7 +126,7 @@ class Bench:
             confined=not self._obstacle,
             seed=self.options.seed,
             borrowed=assignment.borrowed,
-            functions=sorted(name for names in assignment.asked.values() for name in names),
+            functions=[name for name in asked if any(name.encode() in c for c in own.values())],
         )
 
     @cached_property
