@@ -1,6 +1,7 @@
 """Work as students really hand it in."""
 
 import io
+import random
 import stat
 import zipfile
 
@@ -10,6 +11,7 @@ from support import RIGHT_TREE, TREES, grade_on, scores, write
 from fairmark.errors import UsageError
 from fairmark.intake import files
 from fairmark.intake.files import read_submission
+from fairmark.intake.match import arrange
 from fairmark.rubric.recognition import Wanted, recognise
 
 RIGHT = RIGHT_TREE.encode()
@@ -109,3 +111,23 @@ def test_the_assignment_is_recognised_by_names_and_then_by_content():
     assert recognise({"cat.png": b""}, assignments) == []
     with pytest.raises(UsageError, match="--spec"):
         recognise({"answers.yaml": b""}, assignments)
+
+
+def test_any_heap_of_files_gives_each_wanted_one_exactly_one_fate():
+    chance, submit = random.Random(0), ["a.py", "b.py", "answers.yaml"]
+    starter = b"def f():\n    pass\n"
+    folders = ["", "", "src/", "x y/src/", "(/", "\udcff/"]
+    names = [*submit, "a (1).py", "a_final.py", "a.ipynb", "util.py", "[.py", "link.html", "a.rar"]
+    cell = b'{"cells": [{"cell_type": "code", "source": "%%writefile b.py\\ndef g(): 1"}]}'
+    contents = [b"", starter, b"import util\n" + starter, b"from .util import f", cell, b"\xff\0"]
+    contents.append(b"def f():\n    a = 1\n    b = 2\n    return a + b\n")
+    for _ in range(2_000):
+        heap = {
+            chance.choice(folders) + chance.choice(names): chance.choice(contents)
+            for _ in range(chance.randrange(6))
+        }
+        work = arrange(heap, submit, (), {"a.py": {"f"}, "b.py": {"g"}}, {"a.py": starter})
+        for wanted in submit:
+            fates = wanted in work.unclear or wanted in work.origins, wanted in work.missing
+            assert sum(fates) == 1, heap
+        assert work.origins.keys() <= work.files.keys(), heap

@@ -93,7 +93,7 @@ def _arranged(
         elif name := _choose(work, files, wanted, names):
             chosen[name] = wanted.endswith(".py")
     _add_neighbours(work, files, spare, [n for n in chosen if chosen[n]] or list(chosen)[:1])
-    modules = [name[:-3] for name in (*work.files, *provided) if name.endswith(".py")]
+    modules = {name[:-3] for name in (*work.files, *provided) if name.endswith(".py")}
     for name, code in work.files.items():
         if name.endswith(".py") and "/" not in name:
             origin = work.origins.get(name) or next(iter(chosen), "")

@@ -22,14 +22,15 @@ TOKEN = re.compile(r"""\\.?|'''|\"\"\"|['"#()\[\]{}]""")
 
 def modules_of(content: bytes, name: str) -> dict[str, bytes]:
     """The modules that its cells write; and itself as `name`, unless that is one of them."""
-    written: dict[str, str] = {}
+    written: dict[str, list[str]] = {}
     for source in _code_cells(content):
         if magic := WRITEFILE.match(source):
-            earlier = written.get(magic[2], "") if magic[1] else ""
-            written[magic[2]] = f"{earlier}{source[magic.end() :]}\n"
+            if not magic[1]:
+                written.pop(magic[2], None)
+            written.setdefault(magic[2], []).append(f"{source[magic.end() :]}\n")
     if name not in written:
-        written[name] = to_module(content)
-    return {file: text.encode(errors="replace") for file, text in written.items()}
+        written[name] = [to_module(content)]
+    return {file: "".join(parts).encode(errors="replace") for file, parts in written.items()}
 
 
 def to_module(content: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import PurePosixPath
 
 from fairmark.intake.names import plain_name
@@ -19,8 +20,8 @@ def defined_in(code: bytes) -> set[str]:
 
 
 def imports(code: bytes, file: str) -> bool:
-    module = PurePosixPath(plain_name(file)).stem
-    return bool(re.search(rf"(?i)\b(?:from|import) [\w., ]*\b{re.escape(module)}\b", text_of(code)))
+    module = re.escape(PurePosixPath(plain_name(file)).stem)
+    return bool(re.search(rf"(?i)\b(?:from|import) [\w., ]{{0,200}}\b{module}\b", text_of(code)))
 
 
 def lines_added(content: bytes, original: bytes) -> int:
@@ -34,14 +35,17 @@ def lines_added(content: bytes, original: bytes) -> int:
 
 def out_of_package(code: bytes, folder: str, modules: Collection[str]) -> bytes:
     """With `from .utils` and `from src.utils` as `from utils`, once src/ is the working folder."""
-    parts = [part for part in folder.split("/") if part.isidentifier()]
-    package = "|".join(re.escape(".".join(parts[start:])) for start in range(len(parts)))
-    names = "|".join(map(re.escape, modules))
-    package = f"(?:{package})" if package else "(?!)"
+    parts = [part for part in folder.split("/")[-8:] if part.isidentifier()]
+    paths = (re.escape(".".join(parts[start:])) for start in range(len(parts)))
+    package = f"(?:{'|'.join(paths) or '(?!)'})"
+
+    def flattened(plain: bytes, found: re.Match[bytes]) -> bytes:
+        return plain if found[1].decode() in modules else found[0]
+
     for pattern, plain in (
-        (rf"\bfrom +{package}?\.(?=(?:{names})[ .])", b"from "),
-        (rf"\bfrom +(?:{package}|\.) +import +(?=(?:{names})\b)", b"import "),
-        (rf"\bimport +{package}\.(?=(?:{names}) +as )", b"import "),
+        (rf"\bfrom +{package}?\.(?=(\w+)[ .])", b"from "),
+        (rf"\bfrom +(?:{package}|\.) +import +(?=(\w+))", b"import "),
+        (rf"\bimport +{package}\.(?=(\w+) +as )", b"import "),
     ):
-        code = re.sub(pattern.encode(errors="replace"), plain, code)
+        code = re.sub(pattern.encode(), partial(flattened, plain), code)
     return code
