@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from fairmark.checks.remote import Module, Remote
@@ -175,8 +176,9 @@ def _table(call: Call) -> Any:
 def _rows_given(call: Call, known: Rows) -> Rows:
     """Other columns, or another order, hide no row. A label among them has its own case."""
     table, wanted = _table(call), list(zip(*known, strict=True))
-    if table.shape[1] < len(wanted) or (table.shape[1] == len(wanted) and _rows(table) <= known):
-        return _rows(table)
+    whole = _rows(table)
+    if table.shape[1] < len(wanted) or (table.shape[1] == len(wanted) and whole <= known):
+        return whole
     columns = range(table.shape[1])
     has_one_more = len(columns) == len(wanted) + 1
     orders = [[c for c in columns if c != left] for left in columns if has_one_more]
@@ -184,8 +186,8 @@ def _rows_given(call: Call, known: Rows) -> Rows:
     for values in map(set, wanted):
         free = (column for column in columns if column not in order)
         order.append(max(free, key=lambda c: len(cells[c] & values) / len(cells[c] | values)))
-    readings = (_rows(table[:, kept]) for kept in (list(columns), *orders, order))
-    return max(readings, key=lambda rows: (rows & known).total())
+    readings = (_rows(table[:, kept]) for kept in (*orders, order))
+    return max(chain([whole], readings), key=lambda rows: (rows & known).total())
 
 
 def _refuse_strangers(call: Call, rows: Rows, known: Rows) -> None:

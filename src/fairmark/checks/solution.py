@@ -1,11 +1,11 @@
 """Reading the reference's source: its solution markers and its definitions."""
 
 import ast
-import copy
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fairmark.errors import StaffFault
+from fairmark.sandbox.inside.outline import single_imports
 
 BEGIN, END, STARTER = "# BEGIN SOLUTION", "# END SOLUTION", "# STARTER:"
 
@@ -41,15 +41,12 @@ def definition(modules: Mapping[str, bytes], path: str) -> tuple[str, str]:
 
 def _imports(tree: ast.Module, used: set[str], own: Mapping[str, bytes]) -> Iterator[ast.stmt]:
     """Of these names. What comes from the solution's other modules must be the student's."""
-    for statement in tree.body:
+    for statement in single_imports(tree.body):
         if isinstance(statement, ast.Import | ast.ImportFrom):
-            for alias in statement.names:
-                module = getattr(statement, "module", None) or alias.name
-                bound = (alias.asname or alias.name).partition(".")[0]
-                if bound in used and f"{module}.py" not in own:
-                    single = copy.copy(statement)
-                    single.names = [alias]
-                    yield single
+            [alias] = statement.names
+            module = getattr(statement, "module", None) or alias.name
+            if (alias.asname or alias.name).partition(".")[0] in used and f"{module}.py" not in own:
+                yield statement
 
 
 def _defines(statement: ast.stmt, name: str) -> bool:

@@ -43,7 +43,7 @@ def penalty(late: Late, late_by: timedelta, score: Fraction, total: Fraction) ->
         return Penalty()
     periods = -(-late_by // UNITS[late.per])
     how_late = f"{periods} {late.per}{'s' * (periods > 1)} late"
-    if late.zero_after is not None and late_by > late.zero_after:
+    if late.is_too_late(late_by):
         return Penalty(score, f"{how_late}, which is too late to earn marks.")
     share = periods * Fraction(late.penalty.rstrip(" %")) / 100
     points = min(score, share * (total if late.of == "total" else score))

@@ -69,6 +69,9 @@ class Late(Settings):
         default=None, description="The zone of times that name none, such as Europe/London."
     )
 
+    def is_too_late(self, late_by: timedelta) -> bool:
+        return self.zero_after is not None and late_by > self.zero_after
+
     @field_validator("penalty")
     @classmethod
     def _is_a_percentage(cls, penalty: str) -> str:

@@ -54,7 +54,7 @@ def arranged(assignment: Assignment, files: Mapping[str, bytes]) -> Work:
     for path, content in files.items():
         name = path.rpartition("/")[2]
         is_given = name.endswith(".py") and name in provided and name not in submit
-        if is_given and lines_added(content, provided[name]):
+        if is_given and content != provided[name] and lines_added(content, provided[name]):
             work.notes.append(f"Changes to {name} were not used: the provided copy replaces it.")
     return work
 

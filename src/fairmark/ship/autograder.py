@@ -142,7 +142,7 @@ def _apply_lateness(
     if not taken.note:
         return []
     results["score"] = rounded(result.score - taken.points)
-    is_void = late.zero_after is not None and late_by > late.zero_after
+    is_void = late.is_too_late(late_by)
     _tell(results, taken.note if is_void else "This submission is late, so a penalty applies.")
     # The amount can give the score away, so it waits for the last of the marks.
     shown = {test["visibility"] for test in results["tests"]}

@@ -68,11 +68,12 @@ def _in_code(rig: Rig, ids: list[str]) -> Iterator[Finding]:
         return list(_earnings(rig, habit, files, ids, remedy))
 
     yield from chain.from_iterable(rig.spread("cheats", earnings, list(_BODIES)))
+    passed_over = {*rig.settings.fixed_answers, *_all_shown(rig)}
     yield from _earnings(
         rig,
         "has memorised the public answers",
         _memoriser(rig, sources, ids),
-        [i for i in ids if i not in rig.settings.fixed_answers and i not in _all_shown(rig)],
+        [check_id for check_id in ids if check_id not in passed_over],
         _remedy_for_memorising(rig),
     )
     for check_id in ids:

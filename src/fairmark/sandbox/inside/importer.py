@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import builtins
-import copy
 import importlib.util
 import os
 import sys
@@ -59,18 +58,6 @@ def _lender(borrowed: dict[str, str]) -> ModuleType:
     return lender
 
 
-def _single_imports(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """One missing name should not take the rest of its import statement with it."""
-    for statement in body:
-        if isinstance(statement, ast.Import | ast.ImportFrom) and len(statement.names) > 1:
-            for alias in statement.names:
-                single = copy.copy(statement)
-                single.names = [alias]
-                yield single
-        else:
-            yield statement
-
-
 def _bound_names(statement: ast.stmt) -> Iterator[str]:
     for node in [statement] if isinstance(statement, _DEFINITIONS) else ast.walk(statement):
         if isinstance(node, _DEFINITIONS):
@@ -123,7 +110,8 @@ class _Importer:
     def exec_module(self, module: ModuleType) -> None:
         file, flags = self.files[module.__name__], 0
         defined: dict[str, object] = {}
-        for number, statement in enumerate(_single_imports(self.tree(file).body)):
+        # One missing name should not take the rest of its import statement with it.
+        for number, statement in enumerate(outline.single_imports(self.tree(file).body)):
             key = f"{file} {number}"
             reason = self.plan["skip"].get(key)
             allowed = self.plan["known_good"]

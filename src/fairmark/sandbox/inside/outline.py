@@ -35,6 +35,18 @@ def definitions(tree: ast.Module, names: Collection[str]) -> dict[str, list[Step
     return found
 
 
+def single_imports(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements, with an import of several names as one for each."""
+    for statement in body:
+        if isinstance(statement, ast.Import | ast.ImportFrom) and len(statement.names) > 1:
+            for alias in statement.names:
+                single = copy.copy(statement)
+                single.names = [alias]
+                yield single
+        else:
+            yield statement
+
+
 def imports(tree: ast.Module) -> list[tuple[str, int]]:
     found = []
     for node, _ in _statements(tree):
